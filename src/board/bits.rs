@@ -1,0 +1,118 @@
+//! The board as two sets of squares, one bit each, seen from the side to move.
+
+use super::Square;
+use super::kernels::{Kernels, Portable};
+
+pub(crate) const CORNERS: u64 = 0x8100_0000_0000_0081;
+const NOT_FILE_A: u64 = 0xfefe_fefe_fefe_fefe;
+const NOT_FILE_H: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+
+/// The discs, without their colours. The two sets never overlap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Board {
+    pub mover: u64,
+    pub opponent: u64,
+}
+
+impl Board {
+    pub const START: Self = Self { mover: 1 << 28 | 1 << 35, opponent: 1 << 27 | 1 << 36 };
+
+    #[inline(always)]
+    pub const fn empty(self) -> u64 {
+        !(self.mover | self.opponent)
+    }
+
+    #[inline(always)]
+    pub const fn empties(self) -> u32 {
+        self.empty().count_ones()
+    }
+
+    /// The same discs with the other side to move.
+    #[inline(always)]
+    pub const fn passed(self) -> Self {
+        Self { mover: self.opponent, opponent: self.mover }
+    }
+
+    /// The board after a move on `square` that turns `flips`.
+    #[inline(always)]
+    pub const fn after(self, square: Square, flips: u64) -> Self {
+        Self { mover: self.opponent ^ flips, opponent: self.mover ^ flips ^ square.bit() }
+    }
+
+    /// The mover's lead in discs if the game ends here, with empty squares given to the winner.
+    #[inline(always)]
+    pub const fn final_score(self) -> i32 {
+        let lead = self.mover.count_ones() as i32 - self.opponent.count_ones() as i32;
+        lead + lead.signum() * self.empties() as i32
+    }
+
+    /// Well mixed in its high bits, which the tables index by.
+    #[inline(always)]
+    pub const fn key(self) -> u64 {
+        let first = self.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let second = self.opponent.swap_bytes().wrapping_mul(0xd6e8_feb8_6659_fd93);
+        let mixed = first ^ second;
+        (mixed ^ (mixed >> 32)).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    }
+
+    /// The squares the mover can play. Hot code asks its kernels instead, here and below.
+    pub fn moves(self) -> u64 {
+        Portable.moves(self)
+    }
+
+    /// The discs turned by a move on the empty `square`; none if it is illegal.
+    pub fn flips(self, square: Square) -> u64 {
+        Portable.flips(self, square)
+    }
+
+    /// The board after a legal move.
+    pub fn play(self, square: Square) -> Self {
+        self.after(square, self.flips(square))
+    }
+
+    /// Discs of the mover that can be shown never to flip. Some stable discs may be missing.
+    pub fn stable(self) -> u64 {
+        Portable.stable(self)
+    }
+
+    pub fn is_over(self) -> bool {
+        self.moves() == 0 && self.passed().moves() == 0
+    }
+}
+
+/// The squares of `set` and those that touch one.
+#[inline(always)]
+pub(crate) const fn neighbours(set: u64) -> u64 {
+    let row = set | ((set << 1) & NOT_FILE_A) | ((set >> 1) & NOT_FILE_H);
+    row | row << 8 | row >> 8
+}
+
+/// The squares of `set`, from a1 upwards.
+#[inline(always)]
+pub(crate) const fn squares(set: u64) -> Squares {
+    Squares(set)
+}
+
+#[derive(Clone)]
+pub(crate) struct Squares(u64);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        if self.0 == 0 {
+            return None;
+        }
+        let square = Square::first_of(self.0);
+        self.0 &= self.0 - 1;
+        Some(square)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Squares {}

@@ -1,0 +1,95 @@
+//! A start position and the moves played from it.
+
+use super::{IllegalMove, Move, Position};
+
+/// A game whose every move is legal. Passes are moves like any other.
+///
+/// ```
+/// let mut game = flank::Game::new();
+/// for square in ["f5", "d6", "c3"] {
+///     game.play(square.parse()?)?;
+/// }
+/// assert!(game.play("a1".parse()?).is_err());
+/// assert_eq!(game.transcript(), "f5d6c3");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    moves: Vec<Move>,
+    /// One more than the moves: the start comes first.
+    positions: Vec<Position>,
+}
+
+impl Game {
+    /// A game at the standard start.
+    pub fn new() -> Self {
+        Self::from_position(Position::START)
+    }
+
+    /// A game that starts from a set-up position.
+    pub fn from_position(start: Position) -> Self {
+        Self { moves: Vec::new(), positions: vec![start] }
+    }
+
+    /// Where the game began.
+    pub fn start(&self) -> Position {
+        self.positions[0]
+    }
+
+    /// Where the game stands.
+    pub fn position(&self) -> Position {
+        self.positions[self.moves.len()]
+    }
+
+    /// The moves so far, passes included.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The position before each move, and then the current one.
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    /// Plays a move. A forced pass may be left out: it is then recorded before the move.
+    ///
+    /// # Errors
+    /// If the move is illegal, which changes nothing.
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        let position = self.position();
+        let after = match position.play(played) {
+            Err(_) if position.must_pass() => {
+                let passed = position.play(Move::Pass)?;
+                let after = passed.play(played)?;
+                self.push(Move::Pass, passed);
+                after
+            }
+            other => other?,
+        };
+        self.push(played, after);
+        Ok(())
+    }
+
+    /// Takes back the last move, which may be a pass, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let undone = self.moves.pop()?;
+        self.positions.pop();
+        Some(undone)
+    }
+
+    /// The squares played, run together without passes: `f5d6c3`.
+    pub fn transcript(&self) -> String {
+        self.moves.iter().filter_map(|played| played.square()).map(|square| square.to_string()).collect()
+    }
+
+    fn push(&mut self, played: Move, after: Position) {
+        self.moves.push(played);
+        self.positions.push(after);
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,144 @@
+//! Choosing the kernels at run time, once a search rather than once a call.
+//!
+//! A routine is written once, as a generic `#[inline(always)]` body. [`shim!`] wraps it in one
+//! `#[target_feature]` function for each instruction set, into which the kernels inline. A body
+//! must recurse through its shim, and anything that is not inlined into a shim (a sort, a closure)
+//! is compiled for the baseline CPU, with every intrinsic in it a function call.
+
+use std::fmt;
+
+#[cfg(target_arch = "aarch64")]
+use super::Neon;
+use super::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::{Avx2, Avx512};
+
+/// The instruction set to search with. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Cpu {
+    /// The fastest that this CPU has.
+    #[default]
+    Auto,
+    /// AVX-512 F, DQ, CD, BW and VL, on x86-64.
+    Avx512,
+    /// AVX2 with BMI1, BMI2 and FMA, on x86-64.
+    Avx2,
+    /// NEON, on 64-bit ARM.
+    Neon,
+    /// Plain integer code, for any CPU.
+    Portable,
+}
+
+impl fmt::Display for Cpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Portable => "portable",
+        })
+    }
+}
+
+/// An instruction set that this CPU lacks.
+#[derive(Debug, thiserror::Error)]
+#[error("this CPU cannot run the {0} kernels; it can run: {names}", names = available_names())]
+pub(crate) struct UnsupportedCpu(Cpu);
+
+fn available_names() -> String {
+    Path::available().map(|path| path.cpu().to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// Kernels that this CPU is known to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Path {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
+    Portable(Portable),
+}
+
+impl Path {
+    /// Fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let detected = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Self::Neon),
+            Some(Self::Portable(Portable)),
+        ];
+        detected.into_iter().flatten()
+    }
+
+    pub fn select(cpu: Cpu) -> Result<Self, UnsupportedCpu> {
+        Self::available().find(|path| cpu == Cpu::Auto || path.cpu() == cpu).ok_or(UnsupportedCpu(cpu))
+    }
+
+    pub fn cpu(self) -> Cpu {
+        fn cpu_of<K: super::Kernels>(_: K) -> Cpu {
+            K::CPU
+        }
+        with_kernels!(self, k => cpu_of(k))
+    }
+}
+
+/// Evaluates an expression with `$k` bound to the token inside a [`Path`].
+macro_rules! with_kernels {
+    ($path:expr, $k:ident => $call:expr) => {
+        match $path {
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernels::Path::Avx512($k) => $call,
+            #[cfg(target_arch = "x86_64")]
+            $crate::board::kernels::Path::Avx2($k) => $call,
+            #[cfg(target_arch = "aarch64")]
+            $crate::board::kernels::Path::Neon($k) => $call,
+            $crate::board::kernels::Path::Portable($k) => $call,
+        }
+    };
+}
+
+/// Declares `fn name(k, arguments…)`, which runs `body(k, arguments…)` in a function compiled for
+/// the instruction set of `k`. The features named here are the ones that the tokens detect.
+macro_rules! shim {
+    ($(#[$meta:meta])* $vis:vis fn $name:ident<K: $bound:path>($($arg:ident: $type:ty),* $(,)?) $(-> $result:ty)? = $body:path) => {
+        $(#[$meta])*
+        #[inline(always)]
+        #[allow(unsafe_code)]
+        $vis fn $name<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+            #[cfg(target_arch = "x86_64")]
+            {
+                #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+                #[target_feature(enable = "avx512f,avx512dq,avx512cd,avx512bw,avx512vl")]
+                fn avx512<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+                    $body(k, $($arg),*)
+                }
+                #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+                fn avx2<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+                    $body(k, $($arg),*)
+                }
+                if const { matches!(K::CPU, $crate::board::Cpu::Avx512) } {
+                    // SAFETY: `k` exists only if the CPU has these features.
+                    return unsafe { avx512(k, $($arg),*) };
+                }
+                if const { matches!(K::CPU, $crate::board::Cpu::Avx2) } {
+                    // SAFETY: `k` exists only if the CPU has these features.
+                    return unsafe { avx2(k, $($arg),*) };
+                }
+            }
+            fn baseline<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+                $body(k, $($arg),*)
+            }
+            baseline(k, $($arg),*)
+        }
+    };
+}
+
+pub(crate) use {shim, with_kernels};

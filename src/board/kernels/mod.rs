@@ -1,0 +1,75 @@
+//! The board operations that the search spends its time in, once for each instruction set.
+//!
+//! Code that uses them is generic over [`Kernels`] and is compiled once for each; see [`dispatch`].
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod dispatch;
+mod edges;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use dispatch::Cpu;
+pub(crate) use dispatch::{Path, UnsupportedCpu, shim, with_kernels};
+#[cfg(target_arch = "aarch64")]
+pub(crate) use neon::Neon;
+pub(crate) use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use {avx2::Avx2, avx512::Avx512};
+
+use super::{Board, Square};
+
+/// A zero-sized token for one instruction set. Only feature detection makes one, so holding it
+/// proves that the CPU has the instructions. Every implementation gives the same answers.
+pub(crate) trait Kernels: Copy + Send + Sync + 'static {
+    const CPU: Cpu;
+
+    /// The squares the mover can play.
+    fn moves(self, board: Board) -> u64;
+
+    /// The discs turned by a move on the empty `square`; none if it is illegal.
+    fn flips(self, board: Board, square: Square) -> u64;
+
+    /// How many discs the owner of `discs` turns by playing `square`, the only empty one.
+    fn last_flip_count(self, discs: u64, square: Square) -> i32;
+
+    /// Discs of the mover that can never flip. It may miss some, and never names a wrong one.
+    fn stable(self, board: Board) -> u64;
+
+    /// The moves of the mover and of the opponent.
+    #[inline(always)]
+    fn moves_of_both(self, board: Board) -> [u64; 2] {
+        [self.moves(board), self.moves(board.passed())]
+    }
+
+    /// The board after a legal move.
+    #[inline(always)]
+    fn play(self, board: Board, square: Square) -> Board {
+        board.after(square, self.flips(board, square))
+    }
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = item;
+}

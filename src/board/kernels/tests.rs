@@ -1,0 +1,79 @@
+//! Every kernel that this CPU runs, against the naive board and the portable kernel.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::board::naive::{self, random_board, random_game};
+use crate::board::squares;
+
+fn boards() -> Vec<Board> {
+    let mut rng = Rng::with_seed(7);
+    let mut boards: Vec<_> = (0..1950).map(|index| random_board(&mut rng, index % 65)).collect();
+    for _ in 0..20 {
+        boards.extend(random_game(&mut rng, 0).positions().iter().map(|position| position.board()));
+    }
+    boards
+}
+
+#[test]
+fn moves_and_flips_match_the_naive_board() {
+    for board in boards() {
+        let moves = [naive::moves(board), naive::moves(board.passed())];
+        for path in Path::available() {
+            assert_eq!(with_kernels!(path, k => k.moves(board)), moves[0], "{path:?} {board:?}");
+            assert_eq!(with_kernels!(path, k => k.moves_of_both(board)), moves, "{path:?} {board:?}");
+            for square in squares(board.empty()) {
+                let flips = with_kernels!(path, k => k.flips(board, square));
+                assert_eq!(flips, naive::flips(board, square), "{path:?} {board:?} {square}");
+            }
+        }
+    }
+}
+
+#[test]
+fn last_flip_counts_match_the_naive_board() {
+    let mut rng = Rng::with_seed(8);
+    for _ in 0..20_000 {
+        let board = random_board(&mut rng, 1);
+        let square = Square::first_of(board.empty());
+        for path in Path::available() {
+            let count = with_kernels!(path, k => k.last_flip_count(board.mover, square));
+            assert_eq!(count as u32, naive::flips(board, square).count_ones(), "{path:?} {board:?}");
+        }
+    }
+}
+
+#[test]
+fn stable_discs_agree_and_never_flip() {
+    let mut rng = Rng::with_seed(9);
+    for start in boards() {
+        let stable = Portable.stable(start);
+        assert_eq!(stable & !start.mover, 0);
+        for path in Path::available() {
+            assert_eq!(with_kernels!(path, k => k.stable(start)), stable, "{path:?} {start:?}");
+        }
+        // Either side drops discs anywhere, which is more than the rules allow.
+        let mut board = start;
+        while let Some(square) = rng.choice(squares(board.empty())) {
+            board = if rng.bool() { board.passed() } else { board };
+            let flips = naive::flips(board, square);
+            assert_eq!(flips & stable, 0, "{start:?}");
+            board = board.after(square, flips);
+        }
+    }
+}
+
+#[test]
+fn stability_finds_full_boards_and_corner_triangles() {
+    let full = random_board(&mut Rng::with_seed(10), 0);
+    assert_eq!(Portable.stable(full), full.mover);
+    let triangle = 0x0103_070f;
+    assert_eq!(Portable.stable(Board { mover: triangle | 1 << 36, opponent: 1 << 35 }), triangle);
+}
+
+#[test]
+fn a_missing_instruction_set_is_refused_by_name() {
+    let foreign = if cfg!(target_arch = "aarch64") { Cpu::Avx2 } else { Cpu::Neon };
+    let message = Path::select(foreign).unwrap_err().to_string();
+    assert!(message.contains(&foreign.to_string()) && message.contains("portable"), "{message}");
+}

@@ -1,0 +1,21 @@
+//! The rules of Othello, with no I/O.
+
+mod bits;
+mod game;
+pub(crate) mod kernels;
+#[cfg(test)]
+pub(crate) mod naive;
+mod perft;
+mod position;
+mod score;
+mod square;
+mod symmetry;
+
+pub(crate) use bits::{Board, CORNERS, neighbours, squares};
+pub use game::Game;
+pub use kernels::Cpu;
+pub(crate) use perft::perft;
+pub use position::{Color, IllegalMove, ParsePositionError, Position};
+pub use score::Score;
+pub use square::{Move, ParseMoveError, Square};
+pub(crate) use symmetry::Symmetry;

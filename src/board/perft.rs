@@ -1,0 +1,40 @@
+//! Counting the leaves of the game tree, to check and time move generation.
+
+use super::kernels::{Kernels, Path, shim, with_kernels};
+use super::{Board, squares};
+
+/// The lines of `depth` plies from `board`. A pass is a ply, and a finished game is one leaf.
+pub(crate) fn perft(path: Path, board: Board, depth: u32) -> u64 {
+    if depth == 0 { 1 } else { with_kernels!(path, k => leaves(k, board, depth)) }
+}
+
+shim!(fn leaves<K: Kernels>(board: Board, depth: u32) -> u64 = count_leaves);
+
+#[inline(always)]
+fn count_leaves<K: Kernels>(k: K, board: Board, depth: u32) -> u64 {
+    let moves = k.moves(board);
+    if depth == 1 {
+        return moves.count_ones().max(1).into();
+    }
+    if moves == 0 {
+        return if k.moves(board.passed()) == 0 { 1 } else { leaves(k, board.passed(), depth - 1) };
+    }
+    let mut total = 0;
+    for square in squares(moves) {
+        total += leaves(k, k.play(board, square), depth - 1);
+    }
+    total
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_gives_the_published_counts() {
+        for path in Path::available() {
+            let counts: Vec<_> = (0..=10).map(|depth| perft(path, Board::START, depth)).collect();
+            assert_eq!(counts, [1, 4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284]);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The command line: arguments, logging and exit codes.
+
+mod analysis;
+mod book;
+mod frontends;
+mod options;
+mod perft;
+mod progress;
+mod tournament;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+
+/// A fast, strong Othello engine. With no command it speaks GTP on standard input and output.
+#[derive(Parser)]
+#[command(name = "flank", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    default_command: frontends::DefaultArgs,
+
+    /// Append the log to FILE instead of standard error; RUST_LOG sets the level
+    #[arg(long, global = true, value_name = "FILE")]
+    log_file: Option<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Frontend(frontends::Command),
+    #[command(flatten)]
+    Analysis(analysis::Command),
+    #[command(flatten)]
+    Tournament(tournament::Command),
+    #[command(flatten)]
+    Book(book::Command),
+    /// Count the lines of N plies from the start
+    Perft(perft::Args),
+}
+
+/// What a command ends with: an error is printed and becomes exit code 1, or 2 for [`BadUsage`].
+type Outcome = anyhow::Result<ExitCode>;
+
+/// Arguments that parse one by one but make no sense.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct BadUsage(String);
+
+/// Runs the `flank` program on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let arguments = frontends::translate_edax_flags(std::env::args_os().collect());
+    match run(Cli::parse_from(arguments)) {
+        Ok(code) => code,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // Unlike eprintln, this does not panic when standard error is closed.
+            let _ = io::Write::write_all(&mut io::stderr(), format!("flank: {error:#}\n").as_bytes());
+            ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(cli: Cli) -> Outcome {
+    start_logging(cli.log_file)?;
+    match cli.command {
+        None => frontends::run_default(cli.default_command),
+        Some(Command::Frontend(command)) => frontends::run(command),
+        Some(Command::Analysis(command)) => analysis::run(command),
+        Some(Command::Tournament(command)) => tournament::run(command),
+        Some(Command::Book(command)) => book::run(command),
+        Some(Command::Perft(args)) => perft::run(&args),
+    }
+}
+
+/// Whoever read our output has all they want, as with `| head`.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Silent unless asked: some GUIs read standard error as if it were protocol.
+fn start_logging(file: Option<PathBuf>) -> anyhow::Result<()> {
+    let level = if file.is_some() { "debug" } else { "off" };
+    let mut logger = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level));
+    if let Some(path) = file {
+        let file = std::fs::File::options().create(true).append(true).open(&path);
+        let file = file.with_context(|| format!("cannot open the log file {}", path.display()))?;
+        logger.target(env_logger::Target::Pipe(Box::new(file)));
+    }
+    Ok(logger.format_timestamp_millis().try_init()?)
+}

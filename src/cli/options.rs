@@ -1,0 +1,88 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+
+use super::BadUsage;
+use crate::board::Cpu;
+use crate::board::kernels::Path;
+use crate::engine::{Engine, Options};
+use crate::search::Limits;
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub(super) struct EngineArgs {
+    /// Threads to search on [default: all cores]
+    #[arg(long, value_name = "N", value_parser = from_one_to(Options::MAX_THREADS))]
+    threads: Option<usize>,
+
+    /// Most memory for the transposition table, in megabytes
+    #[arg(long, value_name = "MB", default_value_t = Options::DEFAULT_HASH_MB, value_parser = from_one_to(Options::MAX_HASH_MB))]
+    hash: usize,
+
+    /// Instruction set
+    #[arg(long, value_enum, default_value_t, value_parser = supported_cpu())]
+    cpu: Cpu,
+
+    /// Evaluate with FILE, written by `flank train`, instead of the built-in weights
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl EngineArgs {
+    pub fn options(&self) -> Options {
+        let default = Options::default();
+        Options {
+            threads: self.threads.unwrap_or(default.threads),
+            hash_mb: self.hash,
+            cpu: self.cpu,
+            weights: self.weights.clone(),
+        }
+    }
+
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        Ok(Engine::new(&self.options())?)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitArgs {
+    /// Look N moves ahead
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub depth: Option<u32>,
+
+    /// Stop after about N nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub nodes: Option<u64>,
+
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub move_time: Option<Duration>,
+}
+
+impl LimitArgs {
+    /// The limits given, if any was.
+    pub fn limits(&self) -> Option<Limits> {
+        let limits =
+            Limits { depth: self.depth, nodes: self.nodes, time: self.move_time, ..Limits::default() };
+        (limits != Limits::default()).then_some(limits)
+    }
+}
+
+pub(super) fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+pub(super) fn supported_cpu() -> impl clap::builder::TypedValueParser<Value = Cpu> {
+    use clap::builder::{EnumValueParser, TypedValueParser};
+    EnumValueParser::<Cpu>::new().try_map(|cpu| Path::select(cpu).map(|_| cpu))
+}
+
+/// A time from zero to about thirty years, so that sums of times cannot overflow.
+pub(super) fn parse_seconds(text: &str) -> Result<Duration, BadUsage> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| BadUsage("expected seconds, from 0 to 1e9".into()))
+}

@@ -1,0 +1,1 @@
+//! Front ends: lines to engine calls and back.

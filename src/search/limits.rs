@@ -1,0 +1,140 @@
+//! What a search is asked for, and what may stop it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::board::{Move, Square};
+
+/// How far a search goes. It ends at the first limit reached, or when the position is solved:
+/// with no limit, the default, it is an exact solve.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let three_best = flank::Limits::default().lines(3).time(Duration::from_millis(200));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limits {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) lines: usize,
+    pub(crate) outcome_only: bool,
+    /// A solve may stop once it is this sure, in per cent.
+    pub(crate) confidence: u8,
+    /// The first moves to consider, as a set of squares. If none of them is legal, all count.
+    pub(crate) first_moves: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            nodes: None,
+            time: None,
+            clock: None,
+            lines: 1,
+            outcome_only: false,
+            confidence: 100,
+            first_moves: u64::MAX,
+        }
+    }
+}
+
+impl Limits {
+    /// Looks this many moves ahead, at least 1, not counting passes. A depth that reaches the end
+    /// of the game solves it.
+    pub fn depth(self, depth: u32) -> Self {
+        Self { depth: Some(depth.max(1)), ..self }
+    }
+
+    /// Stops after about this many nodes. The first ply is always finished.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Stops after this long. The first ply is always finished.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Spends the share of `clock` that this move deserves, and nothing on a forced move.
+    pub fn clock(self, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Scores the best `lines` moves rather than one; `usize::MAX` scores all.
+    pub fn lines(self, lines: usize) -> Self {
+        Self { lines: lines.max(1), ..self }
+    }
+
+    /// Proves only win, draw or loss, which is faster than the margin.
+    pub fn outcome_only(self) -> Self {
+        Self { outcome_only: true, ..self }
+    }
+
+    /// Considers only these first moves, unless none of them is legal.
+    pub fn among(self, moves: &[Move]) -> Self {
+        let squares = moves.iter().filter_map(|played| played.square());
+        Self { first_moves: squares.map(Square::bit).fold(0, |set, bit| set | bit), ..self }
+    }
+
+    /// Ends a solve at the first confidence level of at least `percent`.
+    pub(crate) fn confidence(self, percent: u8) -> Self {
+        Self { confidence: percent, ..self }
+    }
+}
+
+/// The mover's clock, after any allowance for lag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    pub(crate) remaining: Duration,
+    pub(crate) increment: Duration,
+    pub(crate) overtime: Duration,
+    pub(crate) moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// Sudden death: `remaining` has to last for the rest of the game.
+    pub fn new(remaining: Duration) -> Self {
+        Self { remaining, increment: Duration::ZERO, overtime: Duration::ZERO, moves_to_go: None }
+    }
+
+    /// Fischer: this much is added after each move.
+    pub fn increment(self, increment: Duration) -> Self {
+        Self { increment, ..self }
+    }
+
+    /// Byo-yomi: every move, this one too, may take this long beyond what remains.
+    pub fn overtime(self, overtime: Duration) -> Self {
+        Self { overtime, ..self }
+    }
+
+    /// Canadian: what remains has to last for only this many moves, this one included.
+    pub fn moves_to_go(self, moves: u32) -> Self {
+        Self { moves_to_go: Some(moves.max(1)), ..self }
+    }
+}
+
+/// Stops a search from another thread. Clones share one flag, which stays set.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that is not set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes the search return the best it has found.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,58 @@
+//! What a search found.
+
+use std::time::Duration;
+
+use crate::board::{Move, Score};
+
+/// How far a score can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// The evaluation judged positions before the end of the game.
+    Estimate,
+    /// The search reached the end but pruned lines, each with this confidence in per cent.
+    Selective(u8),
+    /// Win, draw or loss is proved. The score has the right sign, and the true margin is no smaller.
+    Outcome,
+    /// The final disc difference with perfect play.
+    Exact,
+}
+
+/// A first move, its score and how the game is expected to go on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The moves, passes included. An exact line runs to the end of the game; the line of a
+    /// finished game is empty.
+    pub moves: Vec<Move>,
+    /// From the view of the side to move in the position searched.
+    pub score: Score,
+    /// How many moves ahead the search looked, not counting passes.
+    pub depth: u32,
+    /// Whether the score is proved.
+    pub certainty: Certainty,
+}
+
+/// The state of a search, when it ends or along the way.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Best first, and never empty.
+    pub lines: Vec<Line>,
+    /// Positions visited, those scored for move ordering included.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub elapsed: Duration,
+}
+
+impl Report {
+    /// The best line.
+    pub fn best(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    /// The move to play, unless the game is over.
+    pub fn best_move(&self) -> Option<Move> {
+        self.best().moves.first().copied()
+    }
+}

@@ -1,0 +1,55 @@
+//! Writing files so that a crash never leaves half of one.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+/// Replaces `path` with `bytes`: a reader sees the old file or the new one, whole.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_atomically(path, |file| file.write_all(bytes))
+}
+
+/// Replaces `path` with whatever `fill` writes, or leaves it alone if anything fails.
+pub(crate) fn replace_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // A symbolic link stays one: its target is what gets replaced.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let existing = path.metadata().ok();
+    if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        // A device or a pipe must be written to, never renamed over.
+        return fill(&mut std::fs::OpenOptions::new().write(true).open(&path)?);
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut draft = builder.tempfile_in(folder.unwrap_or(Path::new(".")))?;
+    let mut writer = io::BufWriter::new(draft.as_file_mut());
+    fill(&mut writer)?;
+    writer.into_inner()?.sync_all()?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.persist(&path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept");
+        write_atomically(&path, b"old").unwrap();
+        let failed = replace_atomically(&path, |file| {
+            file.write_all(b"new")?;
+            Err(io::Error::other("disk full"))
+        });
+        assert!(failed.is_err());
+        assert_eq!(std::fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
