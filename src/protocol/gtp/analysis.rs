@@ -1,0 +1,101 @@
+//! The commands that judge a position without playing.
+
+use std::num::NonZero;
+
+use super::request::{Refusal, Request, is_interrupt, not_a, seconds};
+use super::{Answer, Session, done};
+use crate::protocol::inbox::Message;
+use crate::protocol::output::{joined, stream};
+use crate::search::{Certainty, Limits, Line, Report};
+
+impl Session {
+    /// Streams its answer: the best lines after each depth.
+    pub(super) fn analyze(&mut self, request: &Request) -> Answer {
+        let (limits, lines) = parse_analysis(request)?;
+        let open_ended = limits == Limits::default();
+        let stops = move |message: Option<&Message>| {
+            is_interrupt(message) || open_ended && message.is_none_or(|line| Request::parse(line).is_some())
+        };
+        self.answer_begun = true;
+        self.inbox.watching(stops, |cancel| {
+            stream(format_args!("={} ", request.id), cancel);
+            let mut shown = Vec::new();
+            let mut show = |report: &Report| {
+                if report.lines != shown {
+                    shown.clone_from(&report.lines);
+                    let lines = report.lines.iter().zip(1..);
+                    let lines =
+                        lines.map(|(line, rank)| format!("info rank {rank} {}", fields(line, report)));
+                    stream(joined(lines, "\n"), cancel);
+                }
+            };
+            let last = self.player.analyse(&self.history.position(), &limits.lines(lines), cancel, &mut show);
+            show(&last);
+        });
+        done()
+    }
+
+    pub(super) fn solve(&mut self, request: &Request) -> Answer {
+        let limits = match request.words()[..] {
+            [] => Limits::default(),
+            ["wld"] => Limits::default().outcome_only(),
+            _ => return Err(request.usage("[wld]")),
+        };
+        let position = self.history.position();
+        let report = self
+            .inbox
+            .watching(is_interrupt, |cancel| self.player.analyse(&position, &limits, cancel, |_| {}));
+        if report.best().certainty < Certainty::Outcome {
+            return Err("interrupted".into());
+        }
+        Ok(fields(report.best(), &report))
+    }
+
+    pub(super) fn eval(&mut self) -> Answer {
+        Ok(self.player.evaluate(&self.history.position()).to_string())
+    }
+}
+
+/// The limits and the number of lines.
+fn parse_analysis(request: &Request) -> Result<(Limits, usize), Refusal> {
+    let words = request.words();
+    let (count, pairs) = words.split_at(words.len() % 2);
+    let lines = match count {
+        [] => 1,
+        ["all"] => usize::MAX,
+        [count, ..] => positive(count)? as usize,
+    };
+    let mut limits = Limits::default();
+    for pair in pairs.chunks(2) {
+        limits = match *pair {
+            ["depth", depth] => limits.depth(positive(depth)?.try_into().unwrap_or(u32::MAX)),
+            ["nodes", nodes] => limits.nodes(positive(nodes)?),
+            ["time", time] => limits.time(seconds(time)?),
+            _ => return Err(request.usage("[N|all] [depth N] [nodes N] [time SECONDS]")),
+        };
+    }
+    Ok((limits, lines))
+}
+
+fn positive(word: &str) -> Result<u64, Refusal> {
+    word.parse().map(NonZero::get).map_err(|_| not_a("number from 1 up", word))
+}
+
+fn fields(line: &Line, report: &Report) -> String {
+    let confidence = match line.certainty {
+        Certainty::Estimate => "estimate".into(),
+        Certainty::Selective(percent) => format!("{percent}%"),
+        Certainty::Outcome => "wld".into(),
+        Certainty::Exact => "exact".into(),
+    };
+    let text = format!(
+        "move {} score {} depth {} confidence {confidence} nodes {} time {:.3} pv {}",
+        line.moves.first().map_or("none".into(), ToString::to_string),
+        line.score,
+        line.depth,
+        report.nodes,
+        report.elapsed.as_secs_f64(),
+        joined(&line.moves, " "),
+    );
+    text.trim_end().into()
+}

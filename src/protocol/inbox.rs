@@ -1,0 +1,177 @@
+//! Input read on a thread of its own, so that a line can stop a search that is under way.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use crate::search::Cancel;
+
+const MAX_LINE_BYTES: usize = 1 << 20;
+/// Reading pauses once this much is waiting, so that endless input cannot fill the memory.
+const MAX_WAITING_BYTES: usize = 8 << 20;
+
+/// One line of input, without its line ending.
+pub(super) struct Message {
+    /// If there is a fault, as much as could be read.
+    pub text: String,
+    pub fault: Option<Fault>,
+    pub received: Instant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("the line is longer than 1 MiB")]
+    TooLong,
+    #[error("the line is not UTF-8")]
+    NotUtf8,
+}
+
+impl Message {
+    /// The first word, and the rest without the space around it.
+    pub fn split(&self) -> (&str, &str) {
+        first_word(&self.text)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + self.text.len()
+    }
+}
+
+/// The first word of `text`, and the rest without the space around it.
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+    (word, rest.trim_start())
+}
+
+/// Judges a line, or the end of input (`None`), that comes during a search: should the search stop?
+type Judge = Box<dyn FnMut(Option<&Message>) -> bool + Send>;
+
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<Message>,
+    bytes: usize,
+    ended: bool,
+    watcher: Option<(Judge, Cancel)>,
+}
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lock_when(&self, ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {
+        self.changed.wait_while(self.lock(), |queue| !ready(queue)).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn deliver(&self, message: Option<Message>) {
+        let mut queue = self.lock_when(|queue| queue.bytes < MAX_WAITING_BYTES);
+        if let Some((stops, cancel)) = &mut queue.watcher
+            && stops(message.as_ref())
+        {
+            cancel.cancel();
+        }
+        match message {
+            Some(message) => {
+                queue.bytes += message.bytes();
+                queue.waiting.push_back(message);
+            }
+            None => queue.ended = true,
+        }
+        self.changed.notify_all();
+    }
+}
+
+/// The lines that have come and are not yet dealt with.
+pub(crate) struct Inbox(Arc<Shared>);
+
+impl Inbox {
+    /// Starts reading standard input.
+    pub fn from_stdin() -> io::Result<Self> {
+        let shared = Arc::new(Shared::default());
+        let inbox = Self(Arc::clone(&shared));
+        std::thread::Builder::new().name("input".into()).spawn(move || {
+            let mut input = io::stdin().lock();
+            while let Some(message) = read_message(&mut input) {
+                log::debug!("> {:.1000}", message.text);
+                shared.deliver(Some(message));
+            }
+            shared.deliver(None);
+        })?;
+        Ok(inbox)
+    }
+
+    /// Waits for the next line; `None` is the end of input.
+    pub(super) fn next(&self) -> Option<Message> {
+        let mut queue = self.0.lock_when(|queue| queue.ended || !queue.waiting.is_empty());
+        let message = queue.waiting.pop_front()?;
+        queue.bytes -= message.bytes();
+        self.0.changed.notify_all();
+        Some(message)
+    }
+
+    /// Runs `work` with a flag that is set as soon as `stops` holds for a line, waiting or new, or for
+    /// the end of input (`None`). The lines stay in the queue.
+    pub(super) fn watching<T>(
+        &self,
+        mut stops: impl FnMut(Option<&Message>) -> bool + Send + 'static,
+        work: impl FnOnce(&Cancel) -> T,
+    ) -> T {
+        let cancel = Cancel::new();
+        let mut queue = self.0.lock();
+        if queue.waiting.iter().map(Some).chain(queue.ended.then_some(None)).any(&mut stops) {
+            cancel.cancel();
+        } else {
+            queue.watcher = Some((Box::new(stops), cancel.clone()));
+        }
+        drop(queue);
+        let result = work(&cancel);
+        self.0.lock().watcher = None;
+        result
+    }
+}
+
+/// An unreadable input counts as ended.
+fn read_message(input: &mut impl BufRead) -> Option<Message> {
+    let mut bytes = Vec::new();
+    if input.by_ref().take(MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut bytes).ok()? == 0 {
+        return None;
+    }
+    let whole = bytes.pop_if(|byte| *byte == b'\n').is_some();
+    bytes.pop_if(|byte| whole && *byte == b'\r');
+    let fault = if bytes.len() > MAX_LINE_BYTES {
+        if !whole {
+            input.skip_until(b'\n').ok()?;
+        }
+        Some(Fault::TooLong)
+    } else {
+        str::from_utf8(&bytes).is_err().then_some(Fault::NotUtf8)
+    };
+    // Windows tools may start their text with a byte order mark.
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+    Some(Message { text, fault, received: Instant::now() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_may_be_one_mebibyte_with_either_ending() {
+        for ending in ["\n", "\r\n"] {
+            let longest = "x".repeat(MAX_LINE_BYTES);
+            let text = [&longest, ending, &longest, "x", ending, &longest, &longest, ending, "last"].concat();
+            let mut input = text.as_bytes();
+            let messages: Vec<_> = std::iter::from_fn(|| read_message(&mut input)).collect();
+            let faults: Vec<_> = messages.iter().map(|message| message.fault).collect();
+            assert_eq!(faults, [None, Some(Fault::TooLong), Some(Fault::TooLong), None]);
+            assert_eq!(messages[3].text, "last");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The controller's end of standard output.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::search::Cancel;
+
+/// Writes `text` and a line feed in one piece, at once, from any thread.
+pub(super) fn send(text: impl Display) -> io::Result<()> {
+    let line = format!("{text}\n");
+    log::debug!("< {}", line.trim_end());
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(line.as_bytes())?;
+    stdout.flush()
+}
+
+/// Sends from inside a search, and stops the search if nobody is reading. The caller meets the same
+/// error when it sends its answer.
+pub(super) fn stream(text: impl Display, cancel: &Cancel) {
+    if send(text).is_err() {
+        cancel.cancel();
+    }
+}
+
+/// The items with `separator` between them.
+pub(super) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,89 @@
+//! The ladder of playing strengths.
+
+use std::fmt;
+use std::str::FromStr;
+
+use fastrand::Rng;
+
+use crate::search::{Limits, Line};
+
+/// A playing strength, from 1 to 20.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Level(u8);
+
+/// How a level below the top falls short of full strength.
+#[derive(Clone, Copy)]
+pub(super) struct Handicap {
+    depth: u32,
+    /// A move that seems this many discs worse than another is played e times less often.
+    temperature: f64,
+}
+
+const fn rung(depth: u32, temperature: f64) -> Handicap {
+    Handicap { depth, temperature }
+}
+
+const LADDER: [Handicap; 19] = [
+    rung(1, 24.0),
+    rung(1, 12.0),
+    rung(1, 8.0),
+    rung(1, 5.5),
+    rung(1, 4.0),
+    rung(1, 3.0),
+    rung(2, 3.0),
+    rung(2, 2.2),
+    rung(2, 1.5),
+    rung(3, 1.5),
+    rung(3, 1.0),
+    rung(4, 1.0),
+    rung(4, 0.6),
+    rung(5, 0.6),
+    rung(6, 0.5),
+    rung(7, 0.4),
+    rung(8, 0.3),
+    rung(10, 0.3),
+    rung(12, 0.2),
+];
+
+impl Level {
+    pub const FULL: Self = Self(20);
+
+    pub(super) fn handicap(self) -> Option<Handicap> {
+        LADDER.get(usize::from(self.0) - 1).copied()
+    }
+}
+
+impl FromStr for Level {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let level = text.parse().ok().filter(|level| (1..=Self::FULL.0).contains(level));
+        level.map(Self).ok_or("expected a level from 1 to 20")
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Handicap {
+    /// `limits`, cut down to this level's sight.
+    pub fn restrict(&self, limits: Limits) -> Limits {
+        let depth = limits.depth.map_or(self.depth, |depth| depth.min(self.depth));
+        limits.depth(depth).lines(usize::MAX)
+    }
+
+    /// Draws one of `lines`, which come best first, with odds that fall as the loss grows.
+    pub fn pick<'a>(&self, lines: &'a [Line], rng: &mut Rng) -> &'a Line {
+        let best = &lines[0];
+        let odds = |line: &Line| libm::exp((line.score.discs() - best.score.discs()) / self.temperature);
+        let mut draw = rng.f64() * lines.iter().map(odds).sum::<f64>();
+        let drawn = lines.iter().find(|line| {
+            draw -= odds(line);
+            draw < 0.0
+        });
+        drawn.unwrap_or(best)
+    }
+}

@@ -1,0 +1,89 @@
+//! Everything about a player that a user can set, by flag or by name at run time.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use super::Level;
+use crate::board::Cpu;
+use crate::engine::Options;
+use crate::protocol::clock::parse_seconds;
+use crate::search::Limits;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub engine: Options,
+    /// The depth, nodes and time that the user allows a move.
+    pub limits: Limits,
+    /// The lag to allow for at each move; without it, a share of the clock.
+    pub move_overhead: Option<Duration>,
+    pub level: Level,
+    pub seed: u64,
+    pub ponder: bool,
+}
+
+impl Settings {
+    /// Each option's name, which is that of its flag, with its value as [`set`](Self::set) reads it.
+    pub fn list(&self) -> Vec<(&'static str, String)> {
+        let seconds = |time: Option<Duration>| time.map(|time| time.as_secs_f64());
+        let cpu = self.engine.cpu.to_possible_value();
+        vec![
+            ("threads", self.engine.threads.to_string()),
+            ("hash", self.engine.hash_mb.to_string()),
+            ("cpu", shown_or(cpu.as_ref().map(|cpu| cpu.get_name()), "auto")),
+            ("weights", shown_or(self.engine.weights.as_ref().map(|path| path.display()), "built-in")),
+            ("depth", shown_or(self.limits.depth, "none")),
+            ("nodes", shown_or(self.limits.nodes, "none")),
+            ("move-time", shown_or(seconds(self.limits.time), "none")),
+            ("move-overhead", shown_or(seconds(self.move_overhead), "auto")),
+            ("level", self.level.to_string()),
+            ("seed", self.seed.to_string()),
+            ("ponder", self.ponder.to_string()),
+        ]
+    }
+
+    /// Sets one option from text, or says what was expected.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let unless = |word| (value != word).then_some(value);
+        match name {
+            "threads" => self.engine.threads = number(value, 1..=Options::MAX_THREADS)?,
+            "hash" => self.engine.hash_mb = number(value, 1..=Options::MAX_HASH_MB)?,
+            "cpu" => {
+                let expected = "expected auto, avx512, avx2, neon or portable";
+                self.engine.cpu = <Cpu as ValueEnum>::from_str(value, true).map_err(|_| expected)?;
+            }
+            "weights" => self.engine.weights = unless("built-in").map(Into::into),
+            "depth" => self.limits.depth = unless("none").map(|n| number(n, 1..=u32::MAX)).transpose()?,
+            "nodes" => self.limits.nodes = unless("none").map(|n| number(n, 1..=u64::MAX)).transpose()?,
+            "move-time" => self.limits.time = unless("none").map(seconds).transpose()?,
+            "move-overhead" => self.move_overhead = unless("auto").map(seconds).transpose()?,
+            "level" => self.level = value.parse()?,
+            "seed" => self.seed = number(value, 0..=u64::MAX)?,
+            "ponder" => self.ponder = value.parse().map_err(|_| "expected true or false")?,
+            _ => return Err("unknown option".into()),
+        }
+        Ok(())
+    }
+
+    /// The engine's options. A level below the top searches on one thread, so that a seed repeats.
+    pub(super) fn engine_options(&self) -> Options {
+        let options = self.engine.clone();
+        if self.level == Level::FULL { options } else { options.threads(1) }
+    }
+}
+
+fn shown_or(value: Option<impl Display>, absent: &str) -> String {
+    value.map_or_else(|| absent.into(), |value| value.to_string())
+}
+
+fn number<T: FromStr + PartialOrd + Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    parse_seconds(text).ok_or("expected seconds")
+}
