@@ -1,0 +1,225 @@
+//! A whole event: engines are introduced, then the schedule is played on several boards at once.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use anyhow::{Context, ensure};
+
+use super::entrant::{Entrant, Protocol};
+use super::fault::Reason;
+use super::limit::Limit;
+use super::openings::Openings;
+use super::process::Log;
+use super::record::Record;
+use super::referee::{Rules, Seat, Table};
+use super::schedule::{Fixture, GameSet, Schedule, Shard};
+
+/// GTP has no command for a depth. These engines, by the start of their `name`, have a flag for it.
+const DEPTH_FLAGS: [(&str, &str); 2] = [("flank", "--depth"), ("edax", "-l")];
+
+pub(crate) struct Event<'a> {
+    pub entrants: Vec<Entrant>,
+    pub openings: Openings,
+    pub schedule: Schedule,
+    pub shard: Shard,
+    pub rules: Rules,
+    pub concurrency: usize,
+    pub log_dir: Option<PathBuf>,
+    /// Once set, games in progress are dropped and no more begin.
+    pub interrupted: &'a AtomicBool,
+}
+
+/// What the boards share.
+struct Desk<Fixtures, Finish> {
+    fixtures: Fixtures,
+    finish: Finish,
+    last_begun: Option<u64>,
+    /// Whether only pairs that have begun are still to be played.
+    closing: bool,
+    failure: Option<anyhow::Error>,
+}
+
+impl Event<'_> {
+    /// Starts each engine once, so that a wrong command is an error and not a string of forfeits.
+    /// Settles names and how depths are passed on, and returns warnings for the user.
+    pub fn introduce_entrants(&mut self) -> anyhow::Result<Vec<String>> {
+        let mut names = HashSet::new();
+        for entrant in self.entrants.iter().filter(|entrant| !entrant.name.is_empty()) {
+            ensure!(names.insert(entrant.name.clone()), "two engines are named {:?}", entrant.name);
+        }
+        let mut warnings = Vec::new();
+        for index in 0..self.entrants.len() {
+            let knows_depth = self.entrants[index].fill_in_depth()?;
+            let own_name = self.ask_name(index)?;
+            let entrant = &mut self.entrants[index];
+            if entrant.name.is_empty() {
+                entrant.name = unused_name(&own_name, &mut names);
+            }
+            if let (Protocol::Gtp, Some(Limit::Depth(depth)), false) =
+                (entrant.protocol, entrant.limit, knows_depth)
+            {
+                let known = DEPTH_FLAGS.iter().find(|(name, _)| own_name.to_lowercase().starts_with(name));
+                match known.filter(|(_, flag)| !entrant.words.iter().any(|word| word.split('=').next() == Some(flag))) {
+                    Some((_, flag)) => {
+                        entrant.words.extend([flag.to_string(), depth.to_string()]);
+                        self.ask_name(index)?;
+                    }
+                    None => warnings.push(format!(
+                        "{} is not told the depth and thinks as its own flags say: write {{depth}} in its command",
+                        entrant.name
+                    )),
+                }
+            }
+        }
+        Ok(warnings)
+    }
+
+    fn ask_name(&self, index: usize) -> anyhow::Result<String> {
+        let entrant = &self.entrants[index];
+        if let Some(dir) = &entrant.dir {
+            ensure!(dir.is_dir(), "the working directory {} does not exist", dir.display());
+        }
+        let mut seat = self.seat(index, 0)?;
+        let player = seat.player().with_context(|| format!("cannot start `{}`", entrant.command_line()))?;
+        let program = Path::new(&entrant.words[0]).file_stem().unwrap_or_default().to_string_lossy();
+        Ok(if player.name().is_empty() { program.into() } else { player.name().into() })
+    }
+
+    /// Tells this event's records from others. The number of games, the shard and the concurrency
+    /// are left out, so that they can change on resuming.
+    pub fn id(&self) -> String {
+        let mut hash = crc32fast::Hasher::new();
+        self.entrants.iter().for_each(|entrant| hash.update(entrant.description().as_bytes()));
+        hash.update(&(self.schedule.pairings().len() as u64).to_le_bytes());
+        hash.update(&self.openings.checksum().to_le_bytes());
+        format!("{:08x}", hash.finalize())
+    }
+
+    /// Plays the games that are not in `played` and hands each to `finish`. Once that says to break
+    /// off, or from the start if `closing`, only the pairs that have begun are completed.
+    pub fn run(
+        &self,
+        played: &GameSet,
+        closing: bool,
+        finish: impl FnMut(&Record) -> anyhow::Result<ControlFlow<()>> + Send,
+    ) -> anyhow::Result<()> {
+        let fixtures = self.schedule.fixtures().filter(|fixture| !played.contains(fixture.game));
+        let desk = Mutex::new(Desk { fixtures, finish, last_begun: played.last(), closing, failure: None });
+        let id = self.id();
+        let fail = |error| {
+            lock(&desk).failure.get_or_insert(error);
+            self.interrupted.store(true, Ordering::Relaxed);
+        };
+        thread::scope(|scope| {
+            for board in 0..self.concurrency {
+                let (desk, id) = (&desk, &id);
+                let work = move || self.run_board(board, id, desk).unwrap_or_else(fail);
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
+                    fail(anyhow::Error::new(error).context("cannot start a thread for another game"));
+                }
+            }
+        });
+        lock(&desk).failure.take().map_or(Ok(()), Err)
+    }
+
+    fn run_board(
+        &self,
+        board: usize,
+        id: &str,
+        desk: &Mutex<
+            Desk<impl Iterator<Item = Fixture>, impl FnMut(&Record) -> anyhow::Result<ControlFlow<()>>>,
+        >,
+    ) -> anyhow::Result<()> {
+        let mut seated: Vec<(usize, Seat)> = Vec::new();
+        // A closure, so that the lock is not held while the game is played.
+        let next_fixture = || lock(desk).next_fixture();
+        while let Some(fixture) = next_fixture() {
+            // Only the two that play stay running, so memory does not grow with the field.
+            seated.retain(|(entrant, _)| fixture.seats.contains(entrant));
+            let [black, white] = fixture.seats.map(|entrant| {
+                match seated.iter().position(|(sitting, _)| *sitting == entrant) {
+                    Some(place) => Ok(seated.swap_remove(place).1),
+                    None => self.seat(entrant, board),
+                }
+            });
+            let mut seats = [black?, white?];
+            let Some(record) = self.play(id, fixture, &mut seats)? else { break };
+            seated.extend(fixture.seats.into_iter().zip(seats));
+            let mut desk = lock(desk);
+            // A write that failed may have left half a line, which has to stay the last.
+            if desk.failure.is_none() {
+                match (desk.finish)(&record) {
+                    Ok(flow) => desk.closing |= flow.is_break(),
+                    Err(error) => {
+                        desk.failure = Some(error);
+                        self.interrupted.store(true, Ordering::Relaxed);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the game was interrupted.
+    fn play(&self, id: &str, fixture: Fixture, seats: &mut [Seat; 2]) -> anyhow::Result<Option<Record>> {
+        let names = fixture.seats.map(|entrant| self.entrants[entrant].name.as_str());
+        let note = |seats: &[Seat; 2], text: &str| {
+            seats.iter().for_each(|seat| seat.log.note(&format!("game {}: {text}", fixture.game)));
+        };
+        note(seats, &format!("{} is black, {} is white", names[0], names[1]));
+        let (table, forfeit) = Table::play(seats.each_mut(), self.openings.for_round(fixture.round)?);
+        if forfeit.as_ref().is_some_and(|(_, fault)| fault.reason == Reason::Interrupted) {
+            return Ok(None);
+        }
+        let record = Record::new(id, fixture, names, &table, forfeit);
+        note(
+            seats,
+            &format!("{:+} for black, {}", record.score, record.detail.as_ref().unwrap_or(&record.reason)),
+        );
+        Ok(Some(record))
+    }
+
+    fn seat(&self, entrant: usize, board: usize) -> anyhow::Result<Seat<'_>> {
+        let log = match &self.log_dir {
+            None => Log::default(),
+            Some(dir) => {
+                let shard = if self.shard == Shard::WHOLE {
+                    String::new()
+                } else {
+                    format!("shard{}-", self.shard.number)
+                };
+                let path = dir.join(format!("{shard}engine{}-board{}.log", entrant + 1, board + 1));
+                let log = std::fs::create_dir_all(dir).and_then(|()| Log::append_to(&path));
+                log.with_context(|| format!("cannot write the log {}", path.display()))?
+            }
+        };
+        Ok(Seat::new(&self.entrants[entrant], self.rules, log, self.interrupted))
+    }
+}
+
+impl<Fixtures: Iterator<Item = Fixture>, Finish> Desk<Fixtures, Finish> {
+    fn next_fixture(&mut self) -> Option<Fixture> {
+        let has_begun = |fixture: &Fixture| self.last_begun.is_some_and(|last| fixture.game / 2 <= last / 2);
+        let fixture = self.fixtures.next().filter(|fixture| !self.closing || has_begun(fixture))?;
+        self.last_begun = self.last_begun.max(Some(fixture.game));
+        Some(fixture)
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `name`, or else `name-2`, `name-3` and so on.
+fn unused_name(name: &str, used: &mut HashSet<String>) -> String {
+    let (mut candidate, mut number) = (name.to_owned(), 1);
+    while !used.insert(candidate.clone()) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
+}
