@@ -1,0 +1,259 @@
+//! Othello PGN: tags, then numbered moves with Black first.
+
+use super::moves::{MoveText, leading_move};
+use super::record::{XOT_MOVES, is_plain_date};
+use super::text::{Input, fold};
+use super::{Ending, GameResult, MAX_RECORD_BYTES, Parsed, Record, board, excerpt, printable};
+use super::{refuse_size, refuse_variant};
+use crate::board::{Color, Game, Position};
+
+const PAIRS_PER_LINE: usize = 6;
+
+/// Whether a line is `[Name "value"]`, or a broken start of that.
+pub(super) fn is_tag(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix('[') else { return false };
+    let after = rest.trim_start().trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    after.len() < rest.trim_start().len() && after.trim_start().starts_with(['"', '“'])
+}
+
+/// Reads the game whose first tag `input` stands at, and moves past it even if it is bad.
+pub(super) fn read(input: &mut Input) -> Parsed<Record> {
+    let mut game = Draft::default();
+    let mut last_line = input.line;
+    // With no result at its end, a game is complete at a blank line if nothing more has come.
+    while input.has_more(true) || ((game.moves.is_empty() || input.line <= last_line + 1) && input.fill()) {
+        if !input.skip_blanks(false) {
+            continue;
+        }
+        let after_blank = input.line > last_line + 1;
+        last_line = input.line;
+        let length = input.line_length().unwrap_or(MAX_RECORD_BYTES + 1);
+        game.bytes += length;
+        if game.bytes > MAX_RECORD_BYTES {
+            skip_to_next_game(input);
+            return Err(format!("the game is over the limit of {} MiB", MAX_RECORD_BYTES >> 20));
+        }
+        let line = input.text(length);
+        if !game.take(line.trim_end(), after_blank) {
+            break;
+        }
+        input.consume(length);
+        if game.has_result {
+            break;
+        }
+    }
+    game.finish()
+}
+
+fn skip_to_next_game(input: &mut Input) {
+    let mut in_moves = false;
+    while input.skip_blanks(true) {
+        let at_tag = input.available()[0] == b'[';
+        if at_tag && in_moves {
+            return;
+        }
+        in_moves |= !at_tag;
+        input.skip_line();
+    }
+}
+
+#[derive(Default)]
+struct Draft {
+    record: Record,
+    fault: Option<String>,
+    /// The move text so far, without comments.
+    moves: String,
+    in_comment: bool,
+    has_event: bool,
+    has_result: bool,
+    bytes: usize,
+}
+
+impl Draft {
+    /// Adds a line, unless it belongs to the next game.
+    fn take(&mut self, line: &str, after_blank: bool) -> bool {
+        if is_tag(line) && (!self.in_comment || after_blank) {
+            if !self.moves.is_empty() || (self.has_event && line.starts_with("[Event ")) {
+                return false;
+            }
+            if let Err(fault) = self.take_tags(line) {
+                self.fault.get_or_insert(fault);
+            }
+            return true;
+        }
+        let line = fold(line);
+        if after_blank && !self.in_comment && !self.moves.is_empty() && begins_game(&line) {
+            return false;
+        }
+        self.take_moves(&line);
+        true
+    }
+
+    fn take_moves(&mut self, mut line: &str) {
+        while !line.is_empty() {
+            let end = if self.in_comment { line.find('}') } else { line.find(['{', ';', '%', '#']) };
+            let text = line[..end.unwrap_or(line.len())].trim();
+            if !self.in_comment && !text.is_empty() {
+                self.moves.push_str(text);
+                self.moves.push(' ');
+                let last_word = text.rsplit(' ').next().unwrap_or(text);
+                self.has_result = last_word == "*" || parse_result(last_word).is_some();
+                if self.has_result {
+                    self.record.stated_result = self.record.stated_result.or(parse_result(last_word));
+                }
+            }
+            let Some(end) = end.filter(|&end| matches!(line.as_bytes()[end], b'{' | b'}')) else { return };
+            self.in_comment = !self.in_comment;
+            line = &line[end + 1..];
+        }
+    }
+
+    /// A line may hold several tags, and moves after them.
+    fn take_tags(&mut self, mut line: &str) -> Parsed<()> {
+        while is_tag(line) {
+            let (name, value, rest) =
+                split_tag(line).ok_or_else(|| format!("the tag {} is not closed", excerpt(line)))?;
+            self.take_tag(&name.to_ascii_lowercase(), value)?;
+            line = rest.trim_start();
+        }
+        self.take_moves(&fold(line));
+        Ok(())
+    }
+
+    fn take_tag(&mut self, name: &str, value: String) -> Parsed<()> {
+        let record = &mut self.record;
+        self.has_event |= name == "event";
+        match name {
+            _ if value.is_empty() || value == "?" => {}
+            "black" => record.black = value,
+            "white" => record.white = value,
+            "site" => record.site = value,
+            "date" => record.set_date(&value),
+            "result" => record.stated_result = parse_result(&value),
+            "termination" => record.ending = Ending::from_words(&value),
+            "openinglength" => record.opening = value.parse().unwrap_or(0),
+            "fen" => record.game = Game::from_position(board::parse(&fold(&value))?.game.start()),
+            "size" | "boardsize" if !matches!(value.as_str(), "8" | "8x8") => {
+                return Err(value.parse::<u8>().map_or_else(|_| refuse_variant(&value), refuse_size));
+            }
+            "event" => {
+                record.mark_if_xot(&value);
+                record.event = value;
+            }
+            "variant" => match value.to_ascii_lowercase().as_str() {
+                "xot" => record.opening = XOT_MOVES,
+                "standard" | "normal" | "othello" | "reversi" | "8x8" | "from position" => {}
+                _ => return Err(refuse_variant(&value)),
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Parsed<Record> {
+        if let Some(fault) = self.fault {
+            return Err(fault);
+        } else if self.in_comment {
+            return Err("a '{' is never closed".into());
+        } else if self.moves.is_empty() && self.record.game.start() == Position::START {
+            return Err("the game has tags but no moves".into());
+        }
+        MoveText::scan(&self.moves)?.play_on(&mut self.record.game)?;
+        Ok(self.record)
+    }
+}
+
+/// Whether a line is a record in its own right, rather than more moves.
+fn begins_game(line: &str) -> bool {
+    let run_together =
+        line.len() >= 6 && line.as_bytes()[..6].chunks(2).all(|pair| leading_move(pair).is_some());
+    run_together
+        || line.starts_with("1.")
+        || line.starts_with("{\"")
+        || line.contains("(;")
+        || board::find(line).is_some()
+}
+
+/// The name, the value and what follows. A quote that no `]` follows is part of the value.
+fn split_tag(line: &str) -> Option<(&str, String, &str)> {
+    let (name, rest) = line[1..].split_once(['"', '“'])?;
+    let mut value = String::with_capacity(rest.len().min(64));
+    let mut letters = rest.chars();
+    loop {
+        match letters.next()? {
+            '\\' if letters.as_str().starts_with(['"', '\\']) => value.push(letters.next()?),
+            letter @ ('"' | '”') => match letters.as_str().trim_start().strip_prefix(']') {
+                Some(rest) if letter == '"' || rest.is_empty() => return Some((name.trim(), value, rest)),
+                _ => value.push(letter),
+            },
+            letter => value.push(letter),
+        }
+    }
+}
+
+/// Discs, Black's first, with or without the empties; or chess's `1-0`, which is a win for Black.
+pub(super) fn parse_result(text: &str) -> Option<GameResult> {
+    let (black, white) = text.split_once('-')?;
+    match (black.trim(), white.trim()) {
+        ("1", "0") => Some(GameResult::Winner(Color::Black)),
+        ("0", "1") => Some(GameResult::Winner(Color::White)),
+        ("1/2", "1/2") => Some(GameResult::Margin(0.0)),
+        (black, white) => {
+            let (black, white) = (i32::from(black.parse::<u8>().ok()?), i32::from(white.parse::<u8>().ok()?));
+            (black + white <= 64).then_some(GameResult::Margin((black - white).into()))
+        }
+    }
+}
+
+pub(super) fn write_result(result: GameResult) -> String {
+    match result {
+        GameResult::Margin(margin) if margin % 2.0 == 0.0 => {
+            format!("{}-{}", 32.0 + margin / 2.0, 32.0 - margin / 2.0)
+        }
+        _ if result.winner() == Some(Color::Black) => "1-0".into(),
+        _ => "0-1".into(),
+    }
+}
+
+/// As PlayOK writes it, with `--` for a pass, and a line break to set it off from the next game.
+pub(super) fn write(record: &Record) -> String {
+    let mut text = String::with_capacity(640);
+    let mut tag = |name: &str, value: &str| {
+        let value = printable(if value.is_empty() { "?" } else { value });
+        text += &format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""));
+    };
+    let result = record.result().map_or("*".into(), write_result);
+    let start = record.game.start();
+    tag("Event", &record.event);
+    tag("Site", &record.site);
+    tag(
+        "Date",
+        &if is_plain_date(&record.date, b'-') { record.date.replace('-', ".") } else { record.date.clone() },
+    );
+    tag("Black", &record.black);
+    tag("White", &record.white);
+    tag("Result", &result);
+    if let Some(ending) = record.ending {
+        tag("Termination", ending.name());
+    }
+    match record.opening {
+        0 => {}
+        XOT_MOVES => tag("Variant", "xot"),
+        moves => tag("OpeningLength", &moves.to_string()),
+    }
+    if start != Position::START {
+        tag("FEN", &board::write_fen(&start));
+    }
+    text.push('\n');
+    let first_slot = usize::from(start.side_to_move() == Color::White);
+    for (slot, played) in (first_slot..).zip(record.game.moves()) {
+        if slot % 2 == 0 {
+            text += &format!("{}. ", slot / 2 + 1);
+        } else if slot == first_slot {
+            text += "1... ";
+        }
+        text += &played.square().map_or("--".into(), |square| square.to_string());
+        text.push(if (slot + 1) % (2 * PAIRS_PER_LINE) == 0 { '\n' } else { ' ' });
+    }
+    text + &result + "\n"
+}

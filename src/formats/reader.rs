@@ -1,0 +1,255 @@
+//! The one reader: it tells each record's format from its content and says where faults are.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::lines::{self, Line};
+use super::table::Table;
+use super::text::{Input, fold};
+use super::wthor::{self, Archive};
+use super::{MAX_RECORD_BYTES, Parsed, Record, json, pgn, printable, tree};
+
+/// More lines of words than this at the top are not a title.
+const MAX_TITLE_LINES: usize = 10;
+
+/// Where a record is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Place {
+    source: Arc<str>,
+    /// Its first line, from 1; 0 in a binary file.
+    line: u64,
+    /// Its number in the source, from 1; 0 for the source as a whole.
+    game: u64,
+}
+
+impl fmt::Display for Place {
+    /// As the start of a message, so it ends in a colon and a space unless it is empty.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&*self.source, self.line) {
+            ("", _) => return Ok(()),
+            (source, 0) => write!(f, "{source}: ")?,
+            (source, line) => write!(f, "{source}:{line}: ")?,
+        }
+        if self.game > 0 { write!(f, "game {}: ", self.game) } else { Ok(()) }
+    }
+}
+
+/// A record or a source that could not be read.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{place}{fault}")]
+pub(crate) struct ReadError {
+    place: Place,
+    fault: String,
+}
+
+impl ReadError {
+    pub(super) fn without_place(self) -> Self {
+        Self { place: Place::default(), ..self }
+    }
+}
+
+enum State {
+    Unopened(Option<PathBuf>),
+    Text,
+    Wthor(Archive),
+    Ended,
+}
+
+/// The records of one source, in constant memory. A bad one is an error, and reading goes on.
+pub(crate) struct Reader {
+    input: Input,
+    state: State,
+    place: Place,
+    table: Option<Table>,
+    /// The lines of words before the first record, as the faults they are if none follows.
+    titles: Vec<ReadError>,
+    in_long_line: bool,
+}
+
+impl Reader {
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| ReadError {
+            place: Place { source: printable(&name).into(), ..Place::default() },
+            fault: format!("cannot open the file: {error}"),
+        })?;
+        let live = !file.metadata().is_ok_and(|found| found.is_file());
+        Ok(Self::new(&name, Box::new(file), live, Some(path.to_owned())))
+    }
+
+    /// A record is returned as soon as it has arrived whole.
+    pub fn stdin() -> Self {
+        let redirected = cfg!(unix) && Path::new("/dev/stdin").is_file();
+        Self::new("stdin", Box::new(io::stdin()), !redirected, None)
+    }
+
+    /// `name` is what messages call the text.
+    pub fn from_text(name: &str, text: &str) -> Self {
+        Self::new(name, Box::new(Cursor::new(text.to_owned())), false, None)
+    }
+
+    fn new(name: &str, source: Box<dyn Read + Send>, live: bool, path: Option<PathBuf>) -> Self {
+        Self {
+            input: Input::new(source, live),
+            state: State::Unopened(path),
+            place: Place { source: printable(name).into(), ..Place::default() },
+            table: None,
+            titles: Vec::new(),
+            in_long_line: false,
+        }
+    }
+
+    /// Where the last record was.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// The places of the lines skipped as a title since the last call.
+    pub fn take_titles(&mut self) -> Vec<Place> {
+        self.titles.drain(..).map(|title| title.place).collect()
+    }
+
+    pub(super) fn first(mut self) -> Result<Record, ReadError> {
+        self.next().unwrap_or_else(|| Err(self.source_error("no game was found".into())))
+    }
+
+    fn source_error(&self, fault: String) -> ReadError {
+        ReadError { place: Place { line: 0, game: 0, ..self.place.clone() }, fault }
+    }
+
+    fn start(&mut self, path: Option<&Path>) -> Parsed<State> {
+        // Text may be as short as a line break, so only what cannot be text is waited for.
+        if matches!(self.input.peek(1), [0 | 19..=21 | 0xfe | 0xff]) {
+            self.input.peek(4);
+        }
+        if wthor::is_header(self.input.available()) {
+            return Archive::open(&mut self.input, path).map(State::Wthor);
+        }
+        self.input.detect_encoding();
+        match self.input.available() {
+            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [b'B', b'Z', b'h', ..] | [0xfd, b'7', b'z', ..] => {
+                Err("this is a compressed file or a workbook: unpack it, or save it as text".into())
+            }
+            start if start.iter().take(64).filter(|&&byte| byte < 9).count() > 4 => {
+                Err("this is a binary file, and not a WTHOR one".into())
+            }
+            _ => Ok(State::Text),
+        }
+    }
+
+    fn next_in_text(&mut self) -> Option<Parsed<Record>> {
+        if std::mem::take(&mut self.in_long_line) {
+            self.input.skip_line();
+        }
+        while self.input.skip_blanks(true) {
+            self.place.line = self.input.line;
+            match self.read_line() {
+                Line::Record(record) => return Some(record),
+                Line::Decoration => {}
+                Line::Words(fault) => {
+                    let at_top = self.place.game == 0 && self.titles.len() < MAX_TITLE_LINES;
+                    if !at_top || !self.input.has_more(true) {
+                        return Some(Err(fault));
+                    }
+                    self.titles.push(ReadError { place: self.place.clone(), fault });
+                }
+            }
+        }
+        let title = self.titles.pop().filter(|_| self.place.game == 0)?;
+        self.place = title.place;
+        Some(Err(title.fault))
+    }
+
+    fn read_line(&mut self) -> Line {
+        let input = &mut self.input;
+        let may_hold_tree = self.table.is_none() && !b"#%/;[{".contains(&input.available()[0]);
+        if may_hold_tree && let Some(start) = tree::find_start(input) {
+            input.consume(start);
+            return Line::Record(tree::read(input));
+        }
+        let Some(length) = input.line_length() else {
+            self.in_long_line = true;
+            return Line::Record(Err(format!(
+                "the line is over the limit of {} MiB",
+                MAX_RECORD_BYTES >> 20
+            )));
+        };
+        let line = input.text(length).into_owned();
+        if pgn::is_tag(&line) {
+            return Line::Record(pgn::read(input));
+        }
+        input.consume(length);
+        if json::is_object(&line) {
+            return Line::Record(read_object(line, input));
+        }
+        let folded = fold(&line);
+        let folded = folded.trim();
+        if lines::is_comment(folded) || folded.is_empty() {
+            return Line::Decoration;
+        }
+        let row = self
+            .table
+            .as_ref()
+            .filter(|_| line.contains(char::is_alphanumeric))
+            .and_then(|table| table.parse(&line));
+        let found = row.map_or_else(|| lines::read(folded, input), Line::Record);
+        if !matches!(found, Line::Record(Ok(_)))
+            && let Some(table) = Table::from_header(folded)
+        {
+            self.table = Some(table);
+            return Line::Decoration;
+        }
+        found
+    }
+}
+
+/// An object takes one line, or if that is a lone `{`, runs to a `}` that begins a line.
+fn read_object(mut text: String, input: &mut Input) -> Parsed<Record> {
+    if text.trim() == "{" {
+        let mut end = 0;
+        loop {
+            let found = input.find(end, |byte| byte == b'}');
+            end = found
+                .ok_or_else(|| format!("the game is over the limit of {} MiB", MAX_RECORD_BYTES >> 20))?;
+            let bytes = input.available();
+            if end == bytes.len() || bytes[..end].ends_with(b"\n") {
+                end = bytes.len().min(end + 1);
+                break;
+            }
+            end += 1;
+        }
+        text += &input.text(end);
+        input.consume(end);
+    }
+    json::parse(&text)
+}
+
+impl Iterator for Reader {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let State::Unopened(path) = &mut self.state {
+            let path = path.take();
+            self.state = State::Ended;
+            match self.start(path.as_deref()) {
+                Ok(state) => self.state = state,
+                Err(fault) => return Some(Err(self.source_error(fault))),
+            }
+        }
+        let found = match &mut self.state {
+            State::Text => self.next_in_text(),
+            State::Wthor(archive) => archive.read(&mut self.input),
+            _ => None,
+        };
+        let Some(record) = found else {
+            self.state = State::Ended;
+            let failure = self.input.failure.take()?;
+            return Some(Err(self.source_error(format!("cannot read the file: {failure}"))));
+        };
+        self.place.game += 1;
+        Some(record.map_err(|fault| ReadError { place: self.place.clone(), fault }))
+    }
+}

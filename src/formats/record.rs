@@ -1,0 +1,222 @@
+//! A game and what its file says about it.
+
+use std::time::Duration;
+
+use super::Parsed;
+use crate::board::{Color, Game, Move};
+
+/// The opening moves that an XOT game imposes.
+pub(super) const XOT_MOVES: usize = 8;
+
+/// A game, or a position, which is a game with no moves. Text that a file lacks is empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Record {
+    pub game: Game,
+    /// By index into the game's moves; it may be shorter than they are.
+    pub notes: Vec<Note>,
+    pub black: String,
+    pub white: String,
+    pub event: String,
+    pub site: String,
+    pub date: String,
+    /// On the game as a whole. It is written but not read.
+    pub comment: String,
+    /// The file's label, which [`result`](Self::result) weighs against the board.
+    pub stated_result: Option<GameResult>,
+    pub ending: Option<Ending>,
+    /// How many of the first discs the players did not choose.
+    pub opening: usize,
+    pub black_clock: Option<TimeControl>,
+    pub white_clock: Option<TimeControl>,
+    /// Exact scores of moves in the last position, for its mover.
+    pub move_scores: Vec<(Move, i32)>,
+    /// A number of empties, and Black's margin with perfect play from there.
+    pub theoretical: Option<(u32, i32)>,
+}
+
+/// What is known about one move.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Note {
+    /// In discs, for the mover.
+    pub eval: Option<f64>,
+    pub time: Option<Duration>,
+    /// Written to SGF but not read.
+    pub comment: String,
+}
+
+/// A clock as GGF gives it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct TimeControl {
+    pub main: Duration,
+    pub increment: Duration,
+    pub extension: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum GameResult {
+    /// Black's lead in discs.
+    Margin(f64),
+    /// A win by a margin that is not known.
+    Winner(Color),
+}
+
+impl GameResult {
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::Winner(color) => Some(color),
+            Self::Margin(margin) if margin > 0.0 => Some(Color::Black),
+            Self::Margin(margin) => (margin < 0.0).then_some(Color::White),
+        }
+    }
+
+    /// A margin, if a game can have it: Edax writes -127 for an unfinished one.
+    pub(super) fn from_margin(margin: f64) -> Option<Self> {
+        (margin.abs() <= 64.0).then_some(Self::Margin(margin + 0.0))
+    }
+}
+
+/// How a game was decided off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Resignation,
+    Time,
+    Agreement,
+    Forfeit,
+}
+
+impl Ending {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Resignation => "resignation",
+            Self::Time => "time",
+            Self::Agreement => "agreement",
+            Self::Forfeit => "forfeit",
+        }
+    }
+
+    /// The ending that a free-text reason speaks of.
+    pub(super) fn from_words(reason: &str) -> Option<Self> {
+        let reason = reason.to_ascii_lowercase();
+        let mentions = |words: &[&str]| words.iter().any(|word| reason.contains(word));
+        [
+            (mentions(&["resign"]), Self::Resignation),
+            (mentions(&["time"]), Self::Time),
+            (mentions(&["agree", "adjudicat"]), Self::Agreement),
+            (mentions(&["forfeit", "illegal", "crash", "disconnect", "abandon"]), Self::Forfeit),
+        ]
+        .into_iter()
+        .find_map(|(found, ending)| found.then_some(ending))
+    }
+}
+
+impl From<Game> for Record {
+    fn from(game: Game) -> Self {
+        Self { game, ..Self::default() }
+    }
+}
+
+impl Record {
+    /// The result on the board if the game was played out and decided there, or else the file's.
+    pub fn result(&self) -> Option<GameResult> {
+        let last = self.game.position();
+        let on_board = last.is_over().then(|| GameResult::Margin(last.final_score(Color::Black).into()));
+        if self.ending.is_some() { self.stated_result.or(on_board) } else { on_board.or(self.stated_result) }
+    }
+
+    pub fn name(&self, color: Color) -> &str {
+        match color {
+            Color::Black => &self.black,
+            Color::White => &self.white,
+        }
+    }
+
+    /// Attaches `note` to the move at `index`.
+    pub fn annotate(&mut self, index: usize, note: Note) {
+        if self.notes.len() <= index {
+            self.notes.resize_with(index + 1, Note::default);
+        }
+        self.notes[index] = note;
+    }
+
+    /// Cuts the game back to the position with `empties` empty squares, after any pass there.
+    /// Returns false, and changes nothing, if there is none.
+    pub fn rewind_to(&mut self, empties: u32) -> bool {
+        let Some(index) = self.game.positions().iter().rposition(|p| p.empties() == empties) else {
+            return false;
+        };
+        while self.game.moves().len() > index {
+            self.game.undo();
+            self.move_scores.clear();
+        }
+        self.notes.truncate(index);
+        true
+    }
+
+    /// Black's margin with perfect play from the last position, if the file gives it.
+    pub fn theoretical_now(&self) -> Option<i32> {
+        let (empties, margin) = self.theoretical?;
+        (empties == self.game.position().empties()).then_some(margin)
+    }
+
+    /// Stores a date, as `2021-03-11` if it is a plain one, and not at all if it is unknown.
+    pub(super) fn set_date(&mut self, date: &str) {
+        let date = date.trim_end_matches(['.', '?']);
+        self.date = if is_plain_date(date, b'.') { date.replace('.', "-") } else { date.to_owned() };
+    }
+
+    /// Takes the opening as imposed if `label` holds the word XOT.
+    pub(super) fn mark_if_xot(&mut self, label: &str) {
+        if label.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case("xot")) {
+            self.opening = XOT_MOVES;
+        }
+    }
+}
+
+pub(super) fn is_plain_date(date: &str, separator: u8) -> bool {
+    let fits =
+        |(at, byte): (usize, u8)| if at == 4 || at == 7 { byte == separator } else { byte.is_ascii_digit() };
+    date.len() == 10 && date.bytes().enumerate().all(fits)
+}
+
+/// Plays a move of a record. A pass after the end, which some programs write, is dropped.
+pub(super) fn play(game: &mut Game, played: Move) -> Parsed<()> {
+    match game.play(played) {
+        Err(_) if played == Move::Pass && game.position().is_over() => Ok(()),
+        other => other.map_err(|illegal| format!("move {}: {illegal}", next_move_number(game))),
+    }
+}
+
+/// Like [`play`], where the record also says whose move it is.
+pub(super) fn play_as(game: &mut Game, color: Color, played: Move) -> Parsed<()> {
+    let position = game.position();
+    if position.side_to_move() == color {
+        if let Err(illegal) = position.play(played)
+            && position.must_pass()
+        {
+            return Err(format!("move {}: {illegal}", next_move_number(game)));
+        }
+    } else if position.must_pass() {
+        play(game, Move::Pass)?;
+    } else if !position.is_over() {
+        let legal: Vec<_> = position.legal_moves().iter().map(Move::to_string).collect();
+        return Err(format!(
+            "move {}: illegal move {played} for {color}: it is {}'s turn, and the legal moves are {}",
+            next_move_number(game),
+            color.other(),
+            legal.join(" ")
+        ));
+    }
+    play(game, played)
+}
+
+/// Players number the discs; a pass has no number.
+pub(super) fn next_move_number(game: &Game) -> u32 {
+    game.start().empties() - game.position().empties() + 1
+}
+
+/// A finite decimal, written with a point or a comma.
+pub(super) fn decimal(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let number: Option<f64> = text.parse().ok().or_else(|| text.replace(',', ".").parse().ok());
+    number.filter(|number| number.is_finite())
+}

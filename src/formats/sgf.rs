@@ -1,0 +1,165 @@
+//! Smart Game Format, game 2.
+
+use super::moves::single_move;
+use super::record::{decimal, next_move_number, play_as};
+use super::tree::{Property, read_label, unescape, write_labels};
+use super::{Ending, GameResult, Parsed, Record, excerpt, printable, refuse_size, refuse_variant};
+use crate::board::{Color, Game, Move, Position, Square, squares};
+
+pub(super) fn parse(properties: &[Property<'_>]) -> Parsed<Record> {
+    let is_move = |(key, _): &Property<'_>| matches!(key, b"B " | b"W ");
+    let first_move = properties.iter().position(is_move).unwrap_or(properties.len());
+    let mut record = Record::default();
+    for &(key, value) in properties {
+        match &key {
+            b"SZ" if !matches!(value.trim(), "8" | "8:8") => {
+                return Err(value
+                    .trim()
+                    .parse::<u8>()
+                    .map_or_else(|_| refuse_variant(&format!("SZ[{value}]")), refuse_size));
+            }
+            b"RU" if value.to_ascii_lowercase().contains("anti") => return Err(refuse_variant(value)),
+            b"RE" => (record.stated_result, record.ending) = parse_result(value.trim()),
+            _ => read_label(&mut record, (key, value), unescape),
+        }
+    }
+    let (setup, moves) = properties.split_at(first_move);
+    record.game = Game::from_position(parse_setup(setup, moves.first())?);
+    for (key, value) in moves {
+        let number = next_move_number(&record.game);
+        let color = match key {
+            b"B " => Color::Black,
+            b"W " => Color::White,
+            b"AB" | b"AW" | b"AE" => {
+                return Err(format!("move {number}: discs are set up in the middle of the game"));
+            }
+            _ => continue,
+        };
+        let played = match value.trim() {
+            "" | "tt" => Some(Move::Pass),
+            value => parse_point(value).map(Move::Place).or_else(|| single_move(value)),
+        };
+        let played = played
+            .ok_or_else(|| format!("move {number}: {} is not a square of an 8x8 board", excerpt(value)))?;
+        play_as(&mut record.game, color, played)?;
+    }
+    Ok(record)
+}
+
+fn parse_setup(setup: &[Property<'_>], first_move: Option<&Property<'_>>) -> Parsed<Position> {
+    let (mut black, mut white, mut touched) = (0, 0, 0);
+    let mut side = if matches!(first_move, Some(([b'W', _], _))) { Color::White } else { Color::Black };
+    for (key, value) in setup {
+        match key {
+            b"PL" if matches!(value.trim(), "W" | "w" | "2") => side = Color::White,
+            b"PL" => side = Color::Black,
+            b"AB" | b"AW" | b"AE" if !value.is_empty() => {
+                let set = parse_points(value)
+                    .ok_or_else(|| format!("{} is not a square of an 8x8 board", excerpt(value)))?;
+                black = if key == b"AB" { black | set } else { black & !set };
+                white = if key == b"AW" { white | set } else { white & !set };
+                touched |= set;
+            }
+            _ => {}
+        }
+    }
+    // A file that says nothing of the centre means the usual four discs.
+    let [usual_black, usual_white] = [Color::Black, Color::White].map(|color| Position::START.discs(color));
+    if touched & (usual_black | usual_white) == 0 {
+        (black, white) = (black | usual_black, white | usual_white);
+    }
+    Ok(Position::from_discs(black, white, side))
+}
+
+/// `f5`, or the same square as Go writes it, `fe`.
+fn parse_point(text: &str) -> Option<Square> {
+    match *text.as_bytes() {
+        [file, rank] if rank.is_ascii_alphabetic() => {
+            let [file, rank] =
+                [file, rank].map(|letter| letter.to_ascii_lowercase().wrapping_sub(b'a').into());
+            Square::new(file, rank)
+        }
+        _ => single_move(text)?.square(),
+    }
+}
+
+/// A point, or a rectangle given by two corners.
+fn parse_points(text: &str) -> Option<u64> {
+    let (from, to) = text.split_once(':').unwrap_or((text, text));
+    let (from, to) = (parse_point(from.trim())?, parse_point(to.trim())?);
+    let between = |a: usize, b: usize, value| (a.min(b)..=a.max(b)).contains(&value);
+    let inside =
+        |s: &Square| between(from.file(), to.file(), s.file()) && between(from.rank(), to.rank(), s.rank());
+    Some(Square::all().filter(inside).map(Square::bit).sum())
+}
+
+fn parse_result(text: &str) -> (Option<GameResult>, Option<Ending>) {
+    let text = text.to_ascii_uppercase();
+    let (winner, sign, how) = match text.split_once('+') {
+        Some(("B", how)) => (Color::Black, 1.0, how),
+        Some(("W", how)) => (Color::White, -1.0, how),
+        _ => return (matches!(text.as_str(), "0" | "DRAW").then_some(GameResult::Margin(0.0)), None),
+    };
+    let ending = match how.chars().next() {
+        Some('R') => Some(Ending::Resignation),
+        Some('T') => Some(Ending::Time),
+        Some('F') => Some(Ending::Forfeit),
+        _ => None,
+    };
+    let margin = decimal(how).and_then(|margin| GameResult::from_margin(sign * margin));
+    (margin.or(Some(GameResult::Winner(winner))), ending)
+}
+
+/// Passes are left out: there is no spelling of one that every reader takes.
+pub(super) fn write(record: &Record) -> String {
+    let mut text = String::with_capacity(1024);
+    text += "(;GM[2]FF[4]CA[UTF-8]SZ[8]";
+    write_labels(&mut text, record, escape);
+    text.extend(record.result().map(|result| format!("RE[{}]", write_result(result, record.ending))));
+    let start = record.game.start();
+    let empty_centre = !Position::START.board().empty() & start.board().empty();
+    for (key, set) in
+        [("AB", start.discs(Color::Black)), ("AW", start.discs(Color::White)), ("AE", empty_centre)]
+    {
+        if set != 0 {
+            text += key;
+            text.extend(squares(set).map(|square| format!("[{square}]")));
+        }
+    }
+    text += &format!("PL[{}]", letter(start.side_to_move()));
+    if !record.comment.is_empty() {
+        text += &format!("C[{}]", escape(&record.comment));
+    }
+    for (index, (played, position)) in record.game.moves().iter().zip(record.game.positions()).enumerate() {
+        let (Move::Place(square), mover) = (played, position.side_to_move()) else { continue };
+        text += &format!(";{}[{square}]", letter(mover));
+        let Some(note) = record.notes.get(index) else { continue };
+        // SGF's value is Black's.
+        let value = note.eval.map(|eval| if mover == Color::Black { eval } else { 0.0 - eval });
+        text.extend(value.map(|value| format!("V[{value:.2}]")));
+        if !note.comment.is_empty() {
+            text += &format!("C[{}]", escape(&note.comment));
+        }
+    }
+    text + ")"
+}
+
+fn write_result(result: GameResult, ending: Option<Ending>) -> String {
+    let Some(winner) = result.winner() else { return "0".into() };
+    let how = match (ending, result) {
+        (Some(Ending::Resignation), _) => "R".into(),
+        (Some(Ending::Time), _) => "T".into(),
+        (Some(Ending::Forfeit), _) => "F".into(),
+        (_, GameResult::Margin(margin)) => margin.abs().to_string(),
+        (_, GameResult::Winner(_)) => String::new(),
+    };
+    format!("{}+{how}", letter(winner))
+}
+
+fn letter(color: Color) -> char {
+    if color == Color::Black { 'B' } else { 'W' }
+}
+
+fn escape(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace(']', "\\]")
+}
