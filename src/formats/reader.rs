@@ -46,6 +46,11 @@ pub(crate) struct ReadError {
 }
 
 impl ReadError {
+    /// Whether the whole source is at fault, rather than one record.
+    pub fn is_about_source(&self) -> bool {
+        self.place.game == 0
+    }
+
     pub(super) fn without_place(self) -> Self {
         Self { place: Place::default(), ..self }
     }
