@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use crate::board::Color;
+use crate::formats::Record;
 use crate::search::Clock;
 
 /// The rules of a clock.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct TimeControl {
+pub(super) struct TimeControl {
     main: Duration,
     increment: Duration,
     overtime: Option<Period>,
@@ -86,6 +88,20 @@ impl SideClock {
         Self { control, main: control.main, period: control.overtime }
     }
 
+    /// `side`'s clock after the moves of `record`. A record says "no clock" with one of zero.
+    pub fn at_end_of(record: &Record, side: Color) -> Option<Self> {
+        let stated = if side == Color::Black { record.black_clock } else { record.white_clock };
+        let stated = stated.filter(|clock| !(clock.main + clock.increment).is_zero())?;
+        let mut clock = Self::new(TimeControl::fischer(stated.main, stated.increment));
+        move_times(record, side).for_each(|time| clock.charge(time));
+        Some(clock)
+    }
+
+    /// What is left before any overtime.
+    pub fn main_time(&self) -> Duration {
+        self.main
+    }
+
     /// The same clock at the start of a game.
     pub fn restarted(&self) -> Self {
         Self::new(self.control)
@@ -145,6 +161,12 @@ impl SideClock {
             }
         }
     }
+}
+
+/// The times of those of `side`'s moves that have one.
+pub(super) fn move_times(record: &Record, side: Color) -> impl Iterator<Item = Duration> {
+    let notes = record.game.positions().iter().zip(&record.notes);
+    notes.filter(move |(position, _)| position.side_to_move() == side).filter_map(|(_, note)| note.time)
 }
 
 /// Seconds from 0 to GTP's largest integer, so that sums of times cannot overflow.

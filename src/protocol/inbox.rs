@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
+use super::output;
 use crate::search::Cancel;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -44,15 +46,61 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
-/// Judges a line, or the end of input (`None`), that comes during a search: should the search stop?
-type Judge = Box<dyn FnMut(Option<&Message>) -> bool + Send>;
+/// What becomes of a line, or of the end of input, that comes before a search is over.
+pub(super) enum Reaction {
+    /// It waits for its turn.
+    Wait,
+    /// It stops the search, and waits for its turn.
+    Stop,
+    /// Likewise, but the search may go on for this long.
+    StopAfter(Duration),
+    /// It has been dealt with, and is dropped.
+    Answered,
+}
+
+impl From<bool> for Reaction {
+    fn from(stop: bool) -> Self {
+        if stop { Self::Stop } else { Self::Wait }
+    }
+}
+
+type React = dyn FnMut(Option<&Message>) -> Reaction + Send;
+
+struct Watcher {
+    react: Box<React>,
+    cancel: Cancel,
+}
+
+impl Watcher {
+    /// Reacts to `message`, and says whether it still needs its turn.
+    fn keeps(&mut self, message: Option<&Message>) -> bool {
+        match (self.react)(message) {
+            Reaction::Wait => {}
+            Reaction::Stop => self.cancel.cancel(),
+            Reaction::StopAfter(delay) => {
+                let cancel = self.cancel.clone();
+                let timer = thread::Builder::new().spawn(move || {
+                    thread::sleep(delay);
+                    cancel.cancel();
+                });
+                if timer.is_err() {
+                    self.cancel.cancel();
+                }
+            }
+            Reaction::Answered => return false,
+        }
+        true
+    }
+}
 
 #[derive(Default)]
 struct Queue {
     waiting: VecDeque<Message>,
     bytes: usize,
     ended: bool,
-    watcher: Option<(Judge, Cancel)>,
+    /// Both pipes are closed: no search is worth finishing.
+    abandoned: bool,
+    watcher: Option<Watcher>,
 }
 
 #[derive(Default)]
@@ -72,10 +120,8 @@ impl Shared {
 
     fn deliver(&self, message: Option<Message>) {
         let mut queue = self.lock_when(|queue| queue.bytes < MAX_WAITING_BYTES);
-        if let Some((stops, cancel)) = &mut queue.watcher
-            && stops(message.as_ref())
-        {
-            cancel.cancel();
+        if queue.watcher.as_mut().is_some_and(|watcher| !watcher.keeps(message.as_ref())) {
+            return;
         }
         match message {
             Some(message) => {
@@ -85,6 +131,14 @@ impl Shared {
             None => queue.ended = true,
         }
         self.changed.notify_all();
+    }
+
+    fn abandon(&self) {
+        let mut queue = self.lock();
+        queue.abandoned = true;
+        if let Some(watcher) = &queue.watcher {
+            watcher.cancel.cancel();
+        }
     }
 }
 
@@ -96,13 +150,16 @@ impl Inbox {
     pub fn from_stdin() -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
         let inbox = Self(Arc::clone(&shared));
-        std::thread::Builder::new().name("input".into()).spawn(move || {
+        thread::Builder::new().name("input".into()).spawn(move || {
             let mut input = io::stdin().lock();
             while let Some(message) = read_message(&mut input) {
                 log::debug!("> {:.1000}", message.text);
                 shared.deliver(Some(message));
             }
             shared.deliver(None);
+            if output::wait_until_closed() {
+                shared.abandon();
+            }
         })?;
         Ok(inbox)
     }
@@ -116,21 +173,43 @@ impl Inbox {
         Some(message)
     }
 
-    /// Runs `work` with a flag that is set as soon as `stops` holds for a line, waiting or new, or for
-    /// the end of input (`None`). The lines stay in the queue.
-    pub(super) fn watching<T>(
+    /// Waits for a line that is not blank, and tests it without taking it.
+    pub(super) fn first_line_is(&self, test: impl FnOnce(&Message) -> bool) -> bool {
+        loop {
+            let queue = self.0.lock_when(|queue| queue.ended || !queue.waiting.is_empty());
+            match queue.waiting.front() {
+                Some(message) if message.fault.is_none() && message.text.trim().is_empty() => drop(queue),
+                first => return first.is_some_and(test),
+            }
+            self.next();
+        }
+    }
+
+    /// Runs `work` while `react` sees every line, waiting or new, and the end of input (`None`).
+    /// It answers with a [`Reaction`], or just with whether to stop.
+    pub(super) fn watching<R: Into<Reaction>, T>(
         &self,
-        mut stops: impl FnMut(Option<&Message>) -> bool + Send + 'static,
+        mut react: impl FnMut(Option<&Message>) -> R + Send + 'static,
         work: impl FnOnce(&Cancel) -> T,
     ) -> T {
         let cancel = Cancel::new();
+        let mut watcher = Watcher { react: Box::new(move |line| react(line).into()), cancel: cancel.clone() };
         let mut queue = self.0.lock();
-        if queue.waiting.iter().map(Some).chain(queue.ended.then_some(None)).any(&mut stops) {
+        let mut dropped = 0;
+        queue.waiting.retain(|message| {
+            let kept = cancel.is_cancelled() || watcher.keeps(Some(message));
+            dropped += if kept { 0 } else { message.bytes() };
+            kept
+        });
+        queue.bytes -= dropped;
+        if queue.abandoned {
             cancel.cancel();
-        } else {
-            queue.watcher = Some((Box::new(stops), cancel.clone()));
+        } else if queue.ended {
+            watcher.keeps(None);
         }
+        queue.watcher = Some(watcher);
         drop(queue);
+        self.0.changed.notify_all();
         let result = work(&cancel);
         self.0.lock().watcher = None;
         result

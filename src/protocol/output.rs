@@ -22,6 +22,23 @@ pub(super) fn stream(text: impl Display, cancel: &Cancel) {
     }
 }
 
+/// Blocks until nobody reads standard output. Returns `false` where that cannot be known.
+pub(super) fn wait_until_closed() -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::fd::AsFd;
+
+        use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+
+        let stdout = io::stdout();
+        let mut watched = [PollFd::new(stdout.as_fd(), PollFlags::empty())];
+        while poll(&mut watched, PollTimeout::NONE) == Err(nix::errno::Errno::EINTR) {}
+        watched[0].revents().is_some_and(|events| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP))
+    }
+    #[cfg(not(unix))]
+    false
+}
+
 /// The items with `separator` between them.
 pub(super) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)

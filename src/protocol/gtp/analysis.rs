@@ -19,18 +19,11 @@ impl Session {
         self.answer_begun = true;
         self.inbox.watching(stops, |cancel| {
             stream(format_args!("={} ", request.id), cancel);
-            let mut shown = Vec::new();
-            let mut show = |report: &Report| {
-                if report.lines != shown {
-                    shown.clone_from(&report.lines);
-                    let lines = report.lines.iter().zip(1..);
-                    let lines =
-                        lines.map(|(line, rank)| format!("info rank {rank} {}", fields(line, report)));
-                    stream(joined(lines, "\n"), cancel);
-                }
-            };
-            let last = self.player.analyse(&self.history.position(), &limits.lines(lines), cancel, &mut show);
-            show(&last);
+            self.player.analyse(&self.history.position(), &limits.lines(lines), cancel, |report| {
+                let lines = report.lines.iter().zip(1..);
+                let lines = lines.map(|(line, rank)| format!("info rank {rank} {}", fields(line, report)));
+                stream(joined(lines, "\n"), cancel);
+            });
         });
         done()
     }

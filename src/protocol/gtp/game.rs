@@ -11,7 +11,7 @@ impl Session {
     pub(super) fn set_game(&mut self, request: &Request) -> Answer {
         match request.rest.to_ascii_lowercase().as_str() {
             "" => Err(request.usage("GAME")),
-            "othello" | "reversi" => done(),
+            "othello" => done(),
             _ => Err("unsupported game".into()),
         }
     }
@@ -61,8 +61,8 @@ impl Session {
         let position = self.history.turn_of(side)?;
         let mut copy = self.clocks.side(side).copied();
         let clock = if charged { self.clocks.side(side) } else { copy.as_mut() };
-        let turn = Turn { position, clock, since: request.since };
-        Ok((side, self.inbox.watching(is_interrupt, |cancel| self.player.choose(turn, cancel))))
+        let turn = Turn { position, clock, since: request.since, depth: None };
+        Ok((side, self.inbox.watching(is_interrupt, |cancel| self.player.choose(turn, cancel).played)))
     }
 
     pub(super) fn undo(&mut self) -> Answer {

@@ -17,6 +17,10 @@ impl History {
         Self { steps: (0..game.moves().len()).collect(), game }
     }
 
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
     pub fn position(&self) -> Position {
         self.game.position()
     }

@@ -1,6 +1,7 @@
 //! The Go Text Protocol, version 2, in its Othello dialect.
 
 mod analysis;
+mod files;
 mod game;
 mod gogui;
 mod history;
@@ -64,6 +65,8 @@ const COMMANDS: &[(&str, Handler)] = {
         ("time_settings", WithArguments(Session::time_settings)),
         ("kgs-time_settings", WithArguments(Session::kgs_time_settings)),
         ("time_left", WithArguments(Session::time_left)),
+        ("loadsgf", WithArguments(Session::loadsgf)),
+        ("printsgf", WithArguments(Session::printsgf)),
         ("analyze", WithArguments(Session::analyze)),
         ("solve", WithArguments(Session::solve)),
         ("eval", Bare(Session::eval)),

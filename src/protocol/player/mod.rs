@@ -33,6 +33,22 @@ pub(super) struct Turn<'a> {
     pub clock: Option<&'a mut SideClock>,
     /// When the clock began to run.
     pub since: Instant,
+    /// A limit for this move, on top of the user's.
+    pub depth: Option<u32>,
+}
+
+/// A move, and what was found out in choosing it.
+pub(super) struct Choice {
+    pub played: Move,
+    /// From the mover's view. A forced move has none.
+    pub score: Option<Score>,
+    pub nodes: u64,
+}
+
+impl Choice {
+    fn unsearched(played: Move, score: Option<Score>) -> Self {
+        Self { played, score, nodes: 0 }
+    }
 }
 
 impl Player {
@@ -43,6 +59,11 @@ impl Player {
 
     pub(super) fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// Random numbers for another use, which repeat with the seed.
+    pub(super) fn fork_rng(&mut self) -> Rng {
+        self.rng.fork()
     }
 
     /// Changes one of the options that [`Settings::list`] names. An error changes nothing.
@@ -60,27 +81,33 @@ impl Player {
         Ok(())
     }
 
+    /// The user's limits, looking no further than `depth`.
+    fn limits(&self, depth: Option<u32>) -> Limits {
+        let limits = self.settings.limits.clone();
+        Limits { depth: limits.depth.into_iter().chain(depth).min().map(|depth| depth.max(1)), ..limits }
+    }
+
     /// Picks a move at the player's level, and a pass if the game is over. Cancelling makes it hurry.
-    pub(super) fn choose(&mut self, turn: Turn, cancel: &Cancel) -> Move {
+    pub(super) fn choose(&mut self, turn: Turn, cancel: &Cancel) -> Choice {
         let position = turn.position;
-        let mut limits = self.settings.limits.clone();
+        let mut limits = self.limits(turn.depth);
         let lag = turn.clock.as_ref().map_or(Duration::ZERO, |clock| clock.lag(self.settings.move_overhead));
         if let Some(clock) = &turn.clock {
             limits = limits.clock(clock.for_search(position.empties(), lag));
         }
-        let played = match position.legal_moves()[..] {
-            [] => Move::Pass,
-            [forced] => forced,
+        let choice = match position.legal_moves()[..] {
+            [] => Choice::unsearched(Move::Pass, None),
+            [forced] => Choice::unsearched(forced, None),
             _ => self.think(&position, limits, cancel),
         };
         if let Some(clock) = turn.clock {
             clock.charge(turn.since.elapsed() + lag);
         }
-        self.worth_pondering = position.play(played).ok().filter(|after| !after.is_over());
-        played
+        self.worth_pondering = position.play(choice.played).ok().filter(|after| !after.is_over());
+        choice
     }
 
-    fn think(&mut self, position: &Position, limits: Limits, cancel: &Cancel) -> Move {
+    fn think(&mut self, position: &Position, limits: Limits, cancel: &Cancel) -> Choice {
         let handicap = self.settings.level.handicap();
         let limits = match handicap {
             Some(handicap) => {
@@ -92,27 +119,45 @@ impl Player {
         };
         let report = self.engine.search_with(position, &limits, cancel, |_| {});
         let line = handicap.map_or(report.best(), |handicap| handicap.pick(&report.lines, &mut self.rng));
-        log::info!(
-            "{} scores {} at depth {} ({:?}), {} nodes in {:.3?}",
-            line.moves[0],
-            line.score,
-            line.depth,
-            line.certainty,
-            report.nodes,
-            report.elapsed
-        );
-        line.moves[0]
+        log::info!("{line:?}, {} nodes in {:.3?}", report.nodes, report.elapsed);
+        Choice { played: line.moves[0], score: Some(line.score), nodes: report.nodes }
     }
 
-    /// Searches at full strength, whatever the level.
+    /// Scores the best `count` moves at full strength, within the user's limits and `depth`.
+    pub(super) fn hints(
+        &mut self,
+        position: &Position,
+        count: usize,
+        depth: Option<u32>,
+        cancel: &Cancel,
+        show: impl FnMut(&Report),
+    ) -> Report {
+        self.analyse(position, &or_default_time(self.limits(depth)).lines(count), cancel, show)
+    }
+
+    /// Searches at full strength, whatever the level. `show` gets each new set of lines, the last too.
     pub(super) fn analyse(
         &mut self,
         position: &Position,
         limits: &Limits,
         cancel: &Cancel,
-        progress: impl FnMut(&Report),
+        mut show: impl FnMut(&Report),
     ) -> Report {
-        self.engine.search_with(position, limits, cancel, progress)
+        let mut shown = Vec::new();
+        let mut show_news = |report: &Report| {
+            if report.lines != shown {
+                shown.clone_from(&report.lines);
+                show(report);
+            }
+        };
+        let last = self.engine.search_with(position, limits, cancel, &mut show_news);
+        show_news(&last);
+        last
+    }
+
+    /// Forgets earlier searches.
+    pub(super) fn forget(&mut self) {
+        self.engine.clear();
     }
 
     pub(super) fn evaluate(&self, position: &Position) -> Score {

@@ -1,0 +1,90 @@
+//! `flank play`.
+
+use std::path::PathBuf;
+
+use super::player::PlayerArgs;
+use crate::board::{Color, Game, Position};
+use crate::cli::BadUsage;
+use crate::cli::options::{from_one_to, parse_seconds};
+use crate::formats::{ReadError, Reader, TimeControl, read_game};
+use crate::protocol::Inbox;
+use crate::protocol::terminal::{self, Setup, Start};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  flank play --level 5 --color white --start random --time 300+2")]
+pub(in crate::cli) struct Args {
+    /// Your side; Black moves first [default: black, or your side in a saved game]
+    #[arg(long, value_enum, alias = "colour")]
+    color: Option<Side>,
+
+    /// How the game begins
+    #[arg(long, value_enum, default_value = "standard", group = "beginning")]
+    start: Beginning,
+
+    /// Begin with N corners of your own, from 1 to 4
+    #[arg(long, value_name = "N", value_parser = from_one_to(4), group = "beginning")]
+    handicap: Option<usize>,
+
+    /// Begin from 64 squares (X, O or -) and the side to move
+    #[arg(long, value_name = "BOARD", allow_hyphen_values = true, group = "beginning")]
+    position: Option<Position>,
+
+    /// Go on with the first game in FILE
+    #[arg(long, value_name = "FILE", group = "beginning")]
+    load: Option<PathBuf>,
+
+    /// Seconds for each side, and seconds gained with each move [default: no limit]
+    #[arg(long, value_name = "MAIN[+INCREMENT]", value_parser = parse_clock)]
+    time: Option<TimeControl>,
+
+    #[command(flatten)]
+    player: PlayerArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    Black,
+    White,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Beginning {
+    /// The usual four discs
+    Standard,
+    /// A balanced opening, drawn for each game
+    #[value(alias = "balanced")]
+    Random,
+    /// The players first place four discs on the centre squares, as they like
+    Reversi,
+}
+
+fn parse_clock(text: &str) -> Result<TimeControl, BadUsage> {
+    let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let (main, increment) = (parse_seconds(main)?, parse_seconds(increment)?);
+    if main.is_zero() {
+        return Err(BadUsage("the main time must be more than 0".into()));
+    }
+    Ok(TimeControl { main, increment, ..TimeControl::default() })
+}
+
+fn balanced_openings() -> Result<Vec<Game>, ReadError> {
+    let records = Reader::from_text("the built-in openings", include_str!("../../../assets/openings.txt"));
+    records.map(|record| Ok(record?.game)).collect()
+}
+
+pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    let start = match (args.position, args.handicap, args.start) {
+        (Some(position), ..) => Start::Position(position),
+        (_, Some(corners), _) => Start::Handicap(corners),
+        (.., Beginning::Standard) => Start::Position(Position::START),
+        (.., Beginning::Random) => Start::Opening(balanced_openings()?),
+        (.., Beginning::Reversi) => Start::Reversi,
+    };
+    let person = args.color.map(|side| match side {
+        Side::Black => Color::Black,
+        Side::White => Color::White,
+    });
+    let saved = args.load.as_deref().map(read_game).transpose()?;
+    let setup = Setup { start, person, clock: args.time };
+    Ok(terminal::run(args.player.player()?, &Inbox::from_stdin()?, setup, saved)?)
+}

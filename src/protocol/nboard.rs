@@ -1,0 +1,190 @@
+//! The NBoard protocol, version 2.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use super::clock::{SideClock, parse_seconds};
+use super::inbox::{Fault, Message, Reaction, first_word};
+use super::output::{joined, send, stream};
+use super::player::Turn;
+use super::{Inbox, Player};
+use crate::board::{Move, Position};
+use crate::formats::{Note, Record, parse_game, printable};
+use crate::search::{Cancel, Certainty, Line, Report};
+
+/// How long a request may go on after `quit` or the end of input: enough for a piped script's
+/// shallow searches, while a GUI that leaves during a deep one leaves nothing behind.
+const PARTING_TIME: Duration = Duration::from_secs(2);
+/// With no clock, a depth that asks for a solve of more empties than this would never give a move.
+const MOST_EMPTIES_TO_WAIT_FOR: u32 = 30;
+
+struct Session {
+    player: Player,
+    inbox: Inbox,
+    record: Record,
+    depth: Option<u32>,
+    proposal: Option<Proposal>,
+    /// When the last command was finished with.
+    free_since: Instant,
+}
+
+/// The answer to the last `go`, which is not played until the GUI sends it back.
+struct Proposal {
+    position: Position,
+    played: Move,
+    time: Duration,
+}
+
+/// Whether the controller opens as NBoard does.
+pub(crate) fn is_greeted(inbox: &Inbox) -> bool {
+    inbox.first_line_is(|message| message.split().0 == "nboard")
+}
+
+/// Obeys commands until `quit` or the end of input.
+pub(crate) fn run(player: Player, inbox: Inbox) -> io::Result<()> {
+    let (record, free_since) = (Record::default(), Instant::now());
+    let mut session = Session { player, inbox, record, depth: None, proposal: None, free_since };
+    while let Some(message) = session.inbox.next() {
+        if message.split().0 == "quit" {
+            break;
+        }
+        session.obey(&message)?;
+        session.player.ponder(&session.expected_position(), &session.inbox);
+        session.free_since = Instant::now();
+    }
+    Ok(())
+}
+
+/// Lines are dealt with in order, so a `ping` stops only the requests that came before it.
+fn react(message: Option<&Message>) -> Reaction {
+    match message.map(|message| message.split().0) {
+        Some("ping") => Reaction::Stop,
+        Some("quit") | None => Reaction::StopAfter(PARTING_TIME),
+        Some(_) => Reaction::Wait,
+    }
+}
+
+impl Session {
+    fn obey(&mut self, message: &Message) -> io::Result<()> {
+        let outcome = match message.split() {
+            // Bytes that are not UTF-8 are let through: they are players' names in a local encoding.
+            _ if message.fault == Some(Fault::TooLong) => Err(Fault::TooLong.to_string()),
+            ("nboard", _) => return send("set myname flank"),
+            ("ping", number) => return send(format!("pong {}", first_word(number).0).trim_end()),
+            ("go", _) => return self.go(message.received.max(self.free_since)),
+            ("hint", count) => match count.parse() {
+                Ok(count) => return self.hint(count),
+                Err(_) => Err("hint needs a number of moves".into()),
+            },
+            ("analyze", _) => return self.analyze(),
+            ("learn", _) => return send("learned"),
+            ("move", text) => self.play(text),
+            ("set", setting) => self.set(setting),
+            _ => Ok(()),
+        };
+        // The status bar is the only place for an error: any other line may open a warning box.
+        outcome.or_else(|reason| send(format_args!("status error: {}", printable(&reason))))
+    }
+
+    fn set(&mut self, setting: &str) -> Result<(), String> {
+        match first_word(setting) {
+            ("game", text) => self.record = parse_game(text).map_err(|error| error.to_string())?,
+            ("depth", depth) => self.depth = Some(depth.parse().map_err(|_| "set depth needs a number")?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `MOVE[/EVAL[/SECONDS]]`, where the numbers may be in the user's locale.
+    fn play(&mut self, text: &str) -> Result<(), String> {
+        let mut fields = text.split('/').map(str::trim);
+        let played = match first_word(fields.next().unwrap_or_default()).0 {
+            name if name.eq_ignore_ascii_case("pa") => Move::Pass,
+            name => name.parse().map_err(|error| format!("{error}"))?,
+        };
+        let position = self.record.game.position();
+        if played == Move::Pass && position.is_over() {
+            return Ok(());
+        }
+        self.record.game.play(played).map_err(|error| error.to_string())?;
+        let ours = self.proposal.take().filter(|ours| (ours.position, ours.played) == (position, played));
+        let stated = fields.nth(1).and_then(|seconds| parse_seconds(&seconds.replace(',', ".")));
+        let time = stated.or(ours.map(|ours| ours.time));
+        self.record.annotate(self.record.game.moves().len() - 1, Note { time, ..Note::default() });
+        Ok(())
+    }
+
+    /// Where the game will stand once the GUI has played our move.
+    fn expected_position(&self) -> Position {
+        let position = self.record.game.position();
+        let ours = self.proposal.as_ref().filter(|ours| ours.position == position);
+        ours.and_then(|ours| position.play(ours.played).ok()).unwrap_or(position)
+    }
+
+    fn go(&mut self, since: Instant) -> io::Result<()> {
+        let position = self.record.game.position();
+        let mut clock = SideClock::at_end_of(&self.record, position.side_to_move());
+        let endless = |depth| position.empties() > MOST_EMPTIES_TO_WAIT_FOR && depth >= position.empties();
+        let depth = self.depth.filter(|&depth| clock.is_some() || !endless(depth));
+        send("status thinking")?;
+        let turn = Turn { position, clock: clock.as_mut(), since, depth };
+        let choice = self.inbox.watching(react, |cancel| self.player.choose(turn, cancel));
+        let time = since.elapsed();
+        self.proposal = Some(Proposal { position, played: choice.played, time });
+        let eval = choice.score.map(|score| format!("{:.2}", score.discs())).unwrap_or_default();
+        let answer = format!("=== {}/{eval}/{:.3}", name(choice.played), time.as_secs_f64());
+        send(format_args!("{}\nstatus\n{answer}", nodestats(choice.nodes, time)))
+    }
+
+    fn hint(&mut self, count: usize) -> io::Result<()> {
+        let position = self.record.game.position();
+        send("status thinking")?;
+        if count > 0 && !position.is_over() {
+            self.inbox.watching(react, |cancel| {
+                self.player.hints(&position, count, self.depth, cancel, |report| show_hints(report, cancel))
+            });
+        }
+        send("status")
+    }
+
+    /// Scores every position of the game.
+    fn analyze(&mut self) -> io::Result<()> {
+        let (began, mut nodes) = (Instant::now(), 0);
+        send("status analyzing")?;
+        self.inbox.watching(react, |cancel| {
+            for (ply, position) in self.record.game.positions().iter().enumerate() {
+                let report = self.player.hints(position, 1, self.depth, cancel, |_| {});
+                nodes += report.nodes;
+                if cancel.is_cancelled() {
+                    break;
+                }
+                stream(format_args!("analysis {ply} {:.2}", report.best().score.discs()), cancel);
+            }
+        });
+        send(format_args!("{}\nstatus", nodestats(nodes, began.elapsed())))
+    }
+}
+
+fn show_hints(report: &Report, cancel: &Cancel) {
+    let lines = joined(report.lines.iter().map(search_line), "\n");
+    stream(format_args!("{lines}\n{}", nodestats(report.nodes, report.elapsed)), cancel);
+}
+
+fn search_line(line: &Line) -> String {
+    let depth = match line.certainty {
+        Certainty::Estimate => line.depth.to_string(),
+        Certainty::Selective(percent) => format!("{}@{percent}%", line.depth),
+        Certainty::Outcome => "100%W".into(),
+        Certainty::Exact => "100%".into(),
+    };
+    let moves = joined(line.moves.iter().copied().map(name), "");
+    format!("search {moves} {:.2} 0 {depth}", line.score.discs())
+}
+
+fn nodestats(nodes: u64, time: Duration) -> String {
+    format!("nodestats {nodes} {:.3}", time.as_secs_f64())
+}
+
+fn name(played: Move) -> String {
+    played.square().map_or("PA".into(), |square| square.to_string().to_uppercase())
+}

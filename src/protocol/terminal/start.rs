@@ -1,0 +1,56 @@
+//! The ways in which a game can begin.
+
+use fastrand::Rng;
+
+use crate::board::{Color, Game, Position, Square, squares};
+use crate::formats::Record;
+
+/// Handicap corners in the order they are given: a1, h8, h1, a8.
+const HANDICAP_CORNERS: [usize; 4] = [0, 63, 7, 56];
+
+pub(crate) enum Start {
+    Position(Position),
+    /// One of these openings, drawn for each game.
+    Opening(Vec<Game>),
+    /// The standard start, with this many corners given to the person.
+    Handicap(usize),
+    /// The historical start: the players take turns to fill the four centre squares.
+    Reversi,
+}
+
+impl Start {
+    /// A new game. The historical one begins on an empty board, for [`place`] to fill.
+    pub(super) fn record(&self, person: Color, rng: &mut Rng) -> Record {
+        let position = match self {
+            Self::Position(position) => *position,
+            Self::Opening(openings) => {
+                let game = rng.choice(openings).cloned().unwrap_or_default();
+                return Record { opening: game.transcript().len() / 2, ..game.into() };
+            }
+            Self::Handicap(count) => {
+                let corners = HANDICAP_CORNERS.iter().take(*count).map(|&index| Square::from_index(index));
+                corners.fold(Position::START, |position, corner| {
+                    with_disc(&position, corner, person, Color::Black)
+                })
+            }
+            Self::Reversi => Position::from_discs(0, 0, Color::Black),
+        };
+        Game::from_position(position).into()
+    }
+}
+
+/// The centre squares that are still empty.
+pub(super) fn free_centre(position: &Position) -> Vec<Square> {
+    squares(position.board().empty() & !Position::START.board().empty()).collect()
+}
+
+/// The position after the side to move puts a disc on `square` and flips nothing.
+pub(super) fn place(position: &Position, square: Square) -> Position {
+    let mover = position.side_to_move();
+    with_disc(position, square, mover, mover.other())
+}
+
+fn with_disc(position: &Position, square: Square, color: Color, next: Color) -> Position {
+    let discs = |side| position.discs(side) | if side == color { square.bit() } else { 0 };
+    Position::from_discs(discs(Color::Black), discs(Color::White), next)
+}

@@ -1,0 +1,150 @@
+//! The part of the XBoard protocol that othelloTk speaks.
+
+use std::io;
+use std::time::Instant;
+
+use super::inbox::Message;
+use super::output::send;
+use super::player::Turn;
+use super::{Inbox, Player};
+use crate::board::{Color, Game, Move, Position};
+
+const FEATURES: &str = concat!(
+    "feature setboard=1 usermove=1 ping=1 time=0 draw=0 analyze=0 colors=0 sigint=0 sigterm=0 ",
+    "variants=\"reversi\" myname=\"flank ",
+    env!("CARGO_PKG_VERSION"),
+    "\" done=1"
+);
+const PASS: &str = "@@@@";
+
+struct Session {
+    player: Player,
+    inbox: Inbox,
+    game: Game,
+    /// The side that the engine plays unasked. There is none before `go` or after `force`.
+    playing: Option<Color>,
+}
+
+/// Obeys commands until `quit` or the end of input. No line written is empty, which othelloTk
+/// would take for the end of the engine.
+pub(crate) fn run(player: Player, inbox: Inbox) -> io::Result<()> {
+    let mut session = Session { player, inbox, game: Game::new(), playing: None };
+    while let Some(message) = session.inbox.next() {
+        match (message.fault, message.split()) {
+            (Some(fault), (name, _)) => send(format_args!("Error ({fault}): {name:.80}"))?,
+            (None, ("quit", _)) => break,
+            (None, (name, argument)) => session.obey(name, argument)?,
+        }
+        session.player.ponder(&session.game.position(), &session.inbox);
+    }
+    Ok(())
+}
+
+impl Session {
+    fn obey(&mut self, name: &str, argument: &str) -> io::Result<()> {
+        let outcome = match name {
+            "protover" => return send(FEATURES),
+            "ping" => return send(format_args!("pong {argument}")),
+            "usermove" => return self.user_move(argument),
+            "go" => {
+                self.playing = Some(self.game.position().side_to_move());
+                return self.take_turn();
+            }
+            "new" => {
+                (self.game, self.playing) = (Game::new(), Some(Color::White));
+                Ok(())
+            }
+            "force" | "result" => {
+                self.playing = None;
+                Ok(())
+            }
+            "variant" if argument != "reversi" => Err("unsupported variant".into()),
+            "setboard" => parse_fen(argument)
+                .map(|position| self.game = Game::from_position(position))
+                .ok_or("bad FEN".into()),
+            "undo" => self.take_back(1),
+            // A game that the user's move ended has no reply to take back.
+            "remove" if self.is_our_turn() && self.game.position().is_over() => self.take_back(1),
+            "remove" => self.take_back(2),
+            "st" => self.player.set_option("move-time", argument),
+            "sd" => self.player.set_option("depth", argument),
+            "hard" => self.player.set_option("ponder", "true"),
+            "easy" => self.player.set_option("ponder", "false"),
+            "" | "?" | "xboard" | "variant" | "accepted" | "rejected" | "random" | "post" | "nopost" => {
+                Ok(())
+            }
+            _ if parse_move(name).is_some() => return self.user_move(name),
+            _ => Err("unknown command".into()),
+        };
+        outcome.or_else(|reason| send(format!("Error ({reason}): {name:.80} {argument:.80}").trim_end()))
+    }
+
+    fn is_our_turn(&self) -> bool {
+        self.playing == Some(self.game.position().side_to_move())
+    }
+
+    fn take_back(&mut self, plies: usize) -> Result<(), String> {
+        if self.game.moves().len() < plies {
+            return Err("no move to take back".into());
+        }
+        for _ in 0..plies {
+            self.game.undo();
+        }
+        Ok(())
+    }
+
+    fn user_move(&mut self, text: &str) -> io::Result<()> {
+        if parse_move(text).is_none_or(|played| self.game.play(played).is_err()) {
+            send(format_args!("Illegal move: {text:.80}"))
+        } else if self.is_our_turn() {
+            self.take_turn()
+        } else {
+            self.announce_result()
+        }
+    }
+
+    fn take_turn(&mut self) -> io::Result<()> {
+        let position = self.game.position();
+        if !position.is_over() {
+            let turn = Turn { position, clock: None, since: Instant::now(), depth: None };
+            let move_now = |message: Option<&Message>| message.is_some_and(|line| line.text.trim() == "?");
+            let played = self.inbox.watching(move_now, |cancel| self.player.choose(turn, cancel).played);
+            self.game.play(played).map_err(io::Error::other)?;
+            match played {
+                Move::Place(square) => send(format_args!("move P@{square}"))?,
+                Move::Pass => send(format_args!("move {PASS}"))?,
+            }
+        }
+        self.announce_result()
+    }
+
+    fn announce_result(&self) -> io::Result<()> {
+        let position = self.game.position();
+        let [black, white] = [Color::Black, Color::White].map(|side| position.count(side));
+        match position.final_score(Color::White) {
+            _ if !position.is_over() => Ok(()),
+            0 => send(format_args!("1/2-1/2 {{Draw {white}-{black}}}")),
+            1.. => send(format_args!("1-0 {{White wins {white}-{black}}}")),
+            _ => send(format_args!("0-1 {{Black wins {black}-{white}}}")),
+        }
+    }
+}
+
+fn parse_move(text: &str) -> Option<Move> {
+    if text == PASS { Some(Move::Pass) } else { text.strip_prefix("P@").unwrap_or(text).parse().ok() }
+}
+
+/// Rows from 8 down to 1, with `p` for Black, `P` for White and a digit for empty squares; then the side.
+fn parse_fen(fen: &str) -> Option<Position> {
+    let mut fields = fen.split_whitespace();
+    let mut board = String::new();
+    for row in fields.next()?.rsplit('/') {
+        let cells = row.chars().map(|cell| match cell {
+            'p' => Some("X"),
+            'P' => Some("O"),
+            _ => "--------".get(..cell.to_digit(10)? as usize),
+        });
+        board += &cells.collect::<Option<String>>().filter(|cells| cells.len() == 8)?;
+    }
+    (board + fields.next().filter(|side| ["b", "w"].contains(side))?).parse().ok()
+}
