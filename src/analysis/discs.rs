@@ -21,6 +21,11 @@ impl Discs {
         f64::from(self.0) / 100.0
     }
 
+    /// With a sign and at most one decimal, to fit on a square.
+    pub fn short(self) -> String {
+        if self.0 % 100 == 0 { format!("{self:+}") } else { format!("{:+.1}", self.to_f64()) }
+    }
+
     pub fn signum(self) -> Self {
         Self::whole(self.0.signum())
     }

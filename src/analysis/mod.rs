@@ -2,8 +2,29 @@
 
 pub(crate) mod batch;
 pub(crate) mod check;
+pub(crate) mod diagram;
 mod discs;
+pub(crate) mod effects;
+pub(crate) mod facts;
+pub(crate) mod page;
+pub(crate) mod review;
 mod strength;
 
 pub(crate) use discs::Discs;
 pub(crate) use strength::Strength;
+
+use crate::board::Color;
+
+/// A side as it is written in a sentence.
+pub(crate) fn side_name(color: Color) -> &'static str {
+    match color {
+        Color::Black => "Black",
+        Color::White => "White",
+    }
+}
+
+/// `1 disc`, `2 discs`.
+pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

@@ -71,6 +71,7 @@ pub(crate) struct Reader {
     table: Option<Table>,
     /// The lines of words before the first record, as the faults they are if none follows.
     titles: Vec<ReadError>,
+    remark: Option<String>,
     in_long_line: bool,
 }
 
@@ -103,6 +104,7 @@ impl Reader {
             place: Place { source: printable(name).into(), ..Place::default() },
             table: None,
             titles: Vec::new(),
+            remark: None,
             in_long_line: false,
         }
     }
@@ -112,9 +114,10 @@ impl Reader {
         &self.place
     }
 
-    /// The places of the lines skipped as a title since the last call.
-    pub fn take_titles(&mut self) -> Vec<Place> {
-        self.titles.drain(..).map(|title| title.place).collect()
+    /// Says what was passed over since the last call, without being a fault.
+    pub fn take_remarks(&mut self) -> Vec<String> {
+        let titles = self.titles.drain(..).map(|title| format!("{}skipped as a title", title.place));
+        titles.chain(self.remark.take()).collect()
     }
 
     pub(super) fn first(mut self) -> Result<Record, ReadError> {
@@ -131,6 +134,11 @@ impl Reader {
             self.input.peek(4);
         }
         if wthor::is_header(self.input.available()) {
+            if wthor::is_name_list(self.input.peek(wthor::HEADER_BYTES)) {
+                self.remark =
+                    Some(format!("{}skipped: it holds the names for the .wtb files beside it", self.place));
+                return Ok(State::Ended);
+            }
             return Archive::open(&mut self.input, path).map(State::Wthor);
         }
         self.input.detect_encoding();
@@ -164,6 +172,7 @@ impl Reader {
             }
         }
         let title = self.titles.pop().filter(|_| self.place.game == 0)?;
+        self.titles.clear();
         self.place = title.place;
         Some(Err(title.fault))
     }

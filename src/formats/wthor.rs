@@ -21,6 +21,11 @@ pub(super) fn is_header(bytes: &[u8]) -> bool {
     matches!(bytes, [19..=21, 0..=99, 0..=12, 0..=31, ..])
 }
 
+/// Whether a header is that of a `.jou` or `.trn` file: it counts names and no games.
+pub(super) fn is_name_list(header: &[u8]) -> bool {
+    matches!(header, [_, _, _, _, 0, 0, 0, 0, low, high, ..] if low | high != 0)
+}
+
 /// A games file being read.
 pub(super) struct Archive {
     remaining: u32,
@@ -35,7 +40,7 @@ impl Archive {
     /// Reads the header, and the name files that lie beside `path`.
     pub fn open(input: &mut Input, path: Option<&Path>) -> Parsed<Self> {
         let header = <[u8; HEADER_BYTES]>::try_from(input.peek(HEADER_BYTES));
-        let [_, _, _, _, a, b, c, d, names_low, names_high, year_low, year_high, size, kind, depth, _] =
+        let [_, _, _, _, a, b, c, d, _, _, year_low, year_high, size, kind, depth, _] =
             header.map_err(|_| "the WTHOR header is cut short")?;
         input.consume(HEADER_BYTES);
         let remaining = u32::from_le_bytes([a, b, c, d]);
@@ -43,8 +48,6 @@ impl Archive {
             return Err(refuse_size(size));
         } else if kind != 0 {
             return Err("WTHOR puzzle files are not supported".into());
-        } else if remaining == 0 && [names_low, names_high] != [0, 0] {
-            return Err("this is a WTHOR list of names: give the .wtb file beside it instead".into());
         }
         let names =
             |extension, width| path.and_then(|path| read_names(path, extension, width)).unwrap_or_default();

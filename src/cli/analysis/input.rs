@@ -206,16 +206,14 @@ impl Iterator for Entries {
                 }
                 continue;
             };
-            let Some(found) = reader.next() else {
+            let found = reader.next();
+            if let Some(bar) = &self.bar {
+                reader.take_remarks().iter().for_each(|message| remark(bar, message));
+            }
+            let Some(found) = found else {
                 self.reader = None;
                 continue;
             };
-            if let Some(bar) = &self.bar {
-                reader
-                    .take_titles()
-                    .iter()
-                    .for_each(|place| remark(bar, format_args!("{place}skipped as a title")));
-            }
             // Every shard must hear of a file that cannot be read.
             if found.as_ref().is_err_and(ReadError::is_about_source) {
                 return found.err().map(Err);

@@ -36,6 +36,8 @@ impl BatchArgs {
 #[derive(Default)]
 pub(super) struct Answer {
     pub text: String,
+    /// Its part of a second output, such as a web page.
+    pub attachment: Option<String>,
     /// What is wrong, with its place. It makes the exit code 1.
     pub fault: Option<String>,
     pub nodes: u64,
@@ -52,6 +54,11 @@ pub(super) trait Job: Sync {
     fn effort(&self, record: &Record) -> Effort;
 
     fn answer(&self, searcher: &mut Searcher<'_>, entry: &Entry) -> Answer;
+
+    /// Takes the answers' attachments, in input order.
+    fn attach(&self, _attachment: &str) -> io::Result<()> {
+        Ok(())
+    }
 
     /// How much of an output file the answer for `record` takes.
     fn extent(&self, record: &Record) -> Extent;
@@ -143,6 +150,10 @@ fn run_under(
     let start = Instant::now();
     let items = pending.map(Ok).into_iter().chain(entries);
     batch::run(&Answering(job), items, args.input.is_live(), &engine.options(), |answers| {
+        answers
+            .iter()
+            .filter_map(|answer| answer.attachment.as_deref())
+            .try_for_each(|part| job.attach(part))?;
         output.deliver(answers)
     })?;
     Ok(Totals { elapsed: start.elapsed(), ..output.totals })

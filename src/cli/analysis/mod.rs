@@ -2,9 +2,11 @@
 
 mod analyze;
 mod convert;
+mod explain;
 mod input;
 mod job;
 mod resume;
+mod review;
 mod row;
 mod solve;
 
@@ -16,6 +18,10 @@ pub(super) enum Command {
     Solve(solve::Args),
     /// Find the best moves of positions, with scores and lines
     Analyze(analyze::Args),
+    /// Find what each move of a game cost, and where the game was lost
+    Review(review::Args),
+    /// Describe a position and its moves in the words that players learn
+    Explain(explain::Args),
     /// Write games or positions in another format
     Convert(convert::Args),
 }
@@ -24,6 +30,8 @@ pub(super) fn run(command: Command) -> Outcome {
     match command {
         Command::Solve(args) => solve::run(&args),
         Command::Analyze(args) => analyze::run(&args),
+        Command::Review(args) => review::run(&args),
+        Command::Explain(args) => explain::run(&args),
         Command::Convert(args) => convert::run(&args),
     }
 }

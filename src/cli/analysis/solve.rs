@@ -185,7 +185,7 @@ impl Job for Solve<'_> {
         } else {
             self.write_table(entry, &report, verdict)
         };
-        Answer { text, fault, nodes: report.nodes, checked }
+        Answer { text, attachment: None, fault, nodes: report.nodes, checked }
     }
 
     fn extent(&self, record: &Record) -> Extent {
