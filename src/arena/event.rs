@@ -1,25 +1,20 @@
-//! A whole event: engines are introduced, then the schedule is played on several boards at once.
+//! A whole event: the schedule, played on several boards at once.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 
-use super::entrant::{Entrant, Protocol};
+use super::entrant::Entrant;
 use super::fault::Reason;
-use super::limit::Limit;
 use super::openings::Openings;
 use super::process::Log;
 use super::record::Record;
 use super::referee::{Rules, Seat, Table};
 use super::schedule::{Fixture, GameSet, Schedule, Shard};
-
-/// GTP has no command for a depth. These engines, by the start of their `name`, have a flag for it.
-const DEPTH_FLAGS: [(&str, &str); 2] = [("flank", "--depth"), ("edax", "-l")];
 
 pub(crate) struct Event<'a> {
     pub entrants: Vec<Entrant>,
@@ -44,51 +39,6 @@ struct Desk<Fixtures, Finish> {
 }
 
 impl Event<'_> {
-    /// Starts each engine once, so that a wrong command is an error and not a string of forfeits.
-    /// Settles names and how depths are passed on, and returns warnings for the user.
-    pub fn introduce_entrants(&mut self) -> anyhow::Result<Vec<String>> {
-        let mut names = HashSet::new();
-        for entrant in self.entrants.iter().filter(|entrant| !entrant.name.is_empty()) {
-            ensure!(names.insert(entrant.name.clone()), "two engines are named {:?}", entrant.name);
-        }
-        let mut warnings = Vec::new();
-        for index in 0..self.entrants.len() {
-            let knows_depth = self.entrants[index].fill_in_depth()?;
-            let own_name = self.ask_name(index)?;
-            let entrant = &mut self.entrants[index];
-            if entrant.name.is_empty() {
-                entrant.name = unused_name(&own_name, &mut names);
-            }
-            if let (Protocol::Gtp, Some(Limit::Depth(depth)), false) =
-                (entrant.protocol, entrant.limit, knows_depth)
-            {
-                let known = DEPTH_FLAGS.iter().find(|(name, _)| own_name.to_lowercase().starts_with(name));
-                match known.filter(|(_, flag)| !entrant.words.iter().any(|word| word.split('=').next() == Some(flag))) {
-                    Some((_, flag)) => {
-                        entrant.words.extend([flag.to_string(), depth.to_string()]);
-                        self.ask_name(index)?;
-                    }
-                    None => warnings.push(format!(
-                        "{} is not told the depth and thinks as its own flags say: write {{depth}} in its command",
-                        entrant.name
-                    )),
-                }
-            }
-        }
-        Ok(warnings)
-    }
-
-    fn ask_name(&self, index: usize) -> anyhow::Result<String> {
-        let entrant = &self.entrants[index];
-        if let Some(dir) = &entrant.dir {
-            ensure!(dir.is_dir(), "the working directory {} does not exist", dir.display());
-        }
-        let mut seat = self.seat(index, 0)?;
-        let player = seat.player().with_context(|| format!("cannot start `{}`", entrant.command_line()))?;
-        let program = Path::new(&entrant.words[0]).file_stem().unwrap_or_default().to_string_lossy();
-        Ok(if player.name().is_empty() { program.into() } else { player.name().into() })
-    }
-
     /// Tells this event's records from others. The number of games, the shard and the concurrency
     /// are left out, so that they can change on resuming.
     pub fn id(&self) -> String {
@@ -110,10 +60,7 @@ impl Event<'_> {
         let fixtures = self.schedule.fixtures().filter(|fixture| !played.contains(fixture.game));
         let desk = Mutex::new(Desk { fixtures, finish, last_begun: played.last(), closing, failure: None });
         let id = self.id();
-        let fail = |error| {
-            lock(&desk).failure.get_or_insert(error);
-            self.interrupted.store(true, Ordering::Relaxed);
-        };
+        let fail = |error| lock(&desk).fail(error, self.interrupted);
         thread::scope(|scope| {
             for board in 0..self.concurrency {
                 let (desk, id) = (&desk, &id);
@@ -154,10 +101,7 @@ impl Event<'_> {
             if desk.failure.is_none() {
                 match (desk.finish)(&record) {
                     Ok(flow) => desk.closing |= flow.is_break(),
-                    Err(error) => {
-                        desk.failure = Some(error);
-                        self.interrupted.store(true, Ordering::Relaxed);
-                    }
+                    Err(error) => desk.fail(error, self.interrupted),
                 }
             }
         }
@@ -172,8 +116,12 @@ impl Event<'_> {
         };
         note(seats, &format!("{} is black, {} is white", names[0], names[1]));
         let (table, forfeit) = Table::play(seats.each_mut(), self.openings.for_round(fixture.round)?);
-        if forfeit.as_ref().is_some_and(|(_, fault)| fault.reason == Reason::Interrupted) {
-            return Ok(None);
+        match &forfeit {
+            Some((_, fault)) if fault.reason == Reason::Interrupted => return Ok(None),
+            Some((color, fault)) if fault.reason == Reason::NotStarted => {
+                bail!("cannot start {}: {fault}", names[*color as usize])
+            }
+            _ => {}
         }
         let record = Record::new(id, fixture, names, &table, forfeit);
         note(
@@ -183,7 +131,7 @@ impl Event<'_> {
         Ok(Some(record))
     }
 
-    fn seat(&self, entrant: usize, board: usize) -> anyhow::Result<Seat<'_>> {
+    pub(super) fn seat(&self, entrant: usize, board: usize) -> anyhow::Result<Seat<'_>> {
         let log = match &self.log_dir {
             None => Log::default(),
             Some(dir) => {
@@ -202,6 +150,11 @@ impl Event<'_> {
 }
 
 impl<Fixtures: Iterator<Item = Fixture>, Finish> Desk<Fixtures, Finish> {
+    fn fail(&mut self, error: anyhow::Error, interrupted: &AtomicBool) {
+        self.failure.get_or_insert(error);
+        interrupted.store(true, Ordering::Relaxed);
+    }
+
     fn next_fixture(&mut self) -> Option<Fixture> {
         let has_begun = |fixture: &Fixture| self.last_begun.is_some_and(|last| fixture.game / 2 <= last / 2);
         let fixture = self.fixtures.next().filter(|fixture| !self.closing || has_begun(fixture))?;
@@ -212,14 +165,4 @@ impl<Fixtures: Iterator<Item = Fixture>, Finish> Desk<Fixtures, Finish> {
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// `name`, or else `name-2`, `name-3` and so on.
-fn unused_name(name: &str, used: &mut HashSet<String>) -> String {
-    let (mut candidate, mut number) = (name.to_owned(), 1);
-    while !used.insert(candidate.clone()) {
-        number += 1;
-        candidate = format!("{name}-{number}");
-    }
-    candidate
 }

@@ -10,6 +10,8 @@ pub(super) enum Reason {
     Time,
     /// It refused a command that the game cannot do without.
     Protocol,
+    /// Not the engine's fault: the system would not start its process.
+    NotStarted,
     /// Not the engine's fault: the runner was told to stop.
     Interrupted,
 }
@@ -25,6 +27,7 @@ impl Reason {
             Self::Resign => "resign",
             Self::Time => "time",
             Self::Protocol => "protocol",
+            Self::NotStarted => "not started",
             Self::Interrupted => "interrupted",
         }
     }

@@ -3,6 +3,7 @@
 mod entrant;
 mod event;
 mod fault;
+mod introduction;
 mod limit;
 pub(crate) mod openings;
 mod player;

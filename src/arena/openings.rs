@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, ensure};
 
 use crate::board::{Game, Move, Position, Square};
+use crate::formats::parse_game;
 
 /// Made by `flank openings`; docs/tournaments.md has the command.
 const BUILT_IN: &str = include_str!("../../assets/openings.txt");
@@ -57,11 +58,8 @@ impl Openings {
 }
 
 fn parse_opening(transcript: &str) -> anyhow::Result<Vec<Move>> {
-    let letters: Vec<char> = transcript.chars().filter(|letter| !letter.is_whitespace()).collect();
-    let mut game = Game::new();
-    for name in letters.chunks(2) {
-        game.play(name.iter().collect::<String>().parse::<Square>()?.into())?;
-    }
+    let game = parse_game(transcript)?.game;
+    ensure!(game.start() == Position::START, "an opening has to be moves from the standard start");
     ensure!(!game.position().is_over(), "the game is over, so there is nothing to play");
     Ok(game.moves().to_vec())
 }

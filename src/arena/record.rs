@@ -35,7 +35,7 @@ pub(crate) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     #[serde(default)]
-    opening_length: usize,
+    opening_moves: usize,
     #[serde(default)]
     pub black_time: f64,
     #[serde(default)]
@@ -61,7 +61,7 @@ impl Record {
             seats: Some(fixture.seats),
             black: black.into(),
             white: white.into(),
-            opening_length: moves.len() / 2 - table.times.len(),
+            opening_moves: moves.len() / 2 - table.times.len(),
             moves,
             score: match forfeit {
                 None => table.game.position().final_score(Color::Black),

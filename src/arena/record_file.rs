@@ -52,7 +52,7 @@ pub(crate) fn read_records(
 /// Whether this is the start of a JSON object, or the zeros that a power cut can leave.
 fn is_cut_short(line: &[u8]) -> bool {
     let written = line.split(|&byte| byte == 0).next().unwrap_or_default();
-    let parsed = serde_json::from_slice::<serde::de::IgnoredAny>(written);
+    let parsed = serde_json::from_slice::<serde_json::Value>(written);
     matches!(written.first(), None | Some(b'{')) && parsed.is_err_and(|error| error.is_eof())
 }
 

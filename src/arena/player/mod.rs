@@ -41,7 +41,7 @@ pub(super) fn launch<'a>(
 ) -> Result<Box<dyn Player + 'a>, Fault> {
     log.note(&format!("starting {}", entrant.command_line()));
     let process = Process::spawn(entrant.command(), log.clone(), interrupted)
-        .map_err(|error| Fault::new(Reason::Crash, error.to_string()))?;
+        .map_err(|error| Fault::new(Reason::NotStarted, error.to_string()))?;
     let start_up = hang_limit.max(LEAST_START_UP_TIME);
     Ok(match entrant.protocol {
         Protocol::Gtp => Box::new(gtp::Gtp::greet(process, entrant, start_up, hang_limit)?),

@@ -7,10 +7,9 @@ use crate::arena::entrant::Entrant;
 use crate::arena::fault::{Fault, excerpt};
 use crate::arena::limit::Limit;
 use crate::arena::process::Process;
-use crate::board::{Color, Move, Position};
+use crate::board::{Color, Game, Move, Position};
+use crate::formats::{Format, Record, TimeControl};
 
-/// What an untimed engine is told it has: the protocol has no way to say "no clock".
-const UNTIMED: Duration = Duration::from_secs(10 * 3600);
 const FULL_DEPTH: u32 = 60;
 
 pub(super) struct NBoard<'a> {
@@ -19,6 +18,8 @@ pub(super) struct NBoard<'a> {
     hang_limit: Duration,
     name: String,
     pings: u32,
+    /// Known by its banner. It has two habits that need care.
+    is_ntest: bool,
 }
 
 impl<'a> NBoard<'a> {
@@ -28,7 +29,14 @@ impl<'a> NBoard<'a> {
         start_up: Duration,
         hang_limit: Duration,
     ) -> Result<Self, Fault> {
-        let mut nboard = Self { process, limit: entrant.limit, hang_limit, name: String::new(), pings: 0 };
+        let mut nboard = Self {
+            process,
+            limit: entrant.limit,
+            hang_limit,
+            name: String::new(),
+            pings: 0,
+            is_ntest: false,
+        };
         let depth =
             entrant.limit.map(|limit| if let Limit::Depth(depth) = limit { depth } else { FULL_DEPTH });
         let mut lines = vec!["nboard 2".to_owned()];
@@ -36,7 +44,21 @@ impl<'a> NBoard<'a> {
         // Last, so that a start-up command can cap the depth of an engine that ignores its clock.
         lines.extend_from_slice(&entrant.init);
         nboard.send_and_wait(&lines.join("\n"), start_up)?;
+        if nboard.is_ntest && nboard.name.is_empty() {
+            // It neither names itself nor moves before a `set depth`; a bare one keeps its own depth.
+            nboard.send_and_wait("set depth", start_up)?;
+        }
         Ok(nboard)
+    }
+
+    /// Whole seconds, rounded down, until the last one: to most engines zero means no clock. NTest
+    /// hurries at zero, and a fraction makes it think for a minute.
+    fn sudden_death(&self, left: Duration) -> TimeControl {
+        let main = match left.as_secs() {
+            0 if !self.is_ntest => left.max(Duration::from_millis(1)),
+            seconds => Duration::from_secs(seconds),
+        };
+        TimeControl { main, ..TimeControl::default() }
     }
 
     /// Commands have no replies, so a ping shows when the engine has got through them.
@@ -46,6 +68,7 @@ impl<'a> NBoard<'a> {
         self.process.send(&format!("{commands}\nping {ping}"), patience)?;
         loop {
             let line = self.process.read_line()?;
+            self.is_ntest |= line.starts_with("Ntest version");
             if let Some(name) = line.strip_prefix("set myname ") {
                 self.name = excerpt(name);
             } else if line.split_whitespace().eq(["pong", &ping]) {
@@ -70,17 +93,12 @@ impl Player for NBoard<'_> {
     }
 
     fn prepare(&mut self, position: &Position, left: Option<Duration>) -> Result<(), Fault> {
-        let left = match (left, self.limit) {
-            // There is no time for a move either, so give a clock whose even share is that time.
-            (Some(time), Some(Limit::MoveTime(_))) => time * position.empties().div_ceil(2),
-            _ => left.unwrap_or(UNTIMED),
-        };
-        // NTest misreads a fraction, and zero means no clock to some engines.
-        let seconds = left.as_secs().max(1);
-        let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
-        let board = position.to_string().replace('X', "*");
-        let game = format!("(;GM[Othello]PC[flank]PB[black]PW[white]RE[?]TI[{clock}]TY[8]BO[8 {board}];)");
-        self.send_and_wait(&format!("set game {game}"), self.hang_limit)
+        // The protocol has no time for a move either, so give a clock whose even share is that time.
+        let shares =
+            if let Some(Limit::MoveTime(_)) = self.limit { position.empties().div_ceil(2) } else { 1 };
+        let clock = left.map(|left| self.sudden_death(left * shares));
+        let game = Record { black_clock: clock, white_clock: clock, ..Game::from_position(*position).into() };
+        self.send_and_wait(&format!("set game {}", Format::Ggf.write(&game).trim_end()), self.hang_limit)
     }
 
     fn choose(&mut self, _: Color, patience: Duration) -> Result<(String, Duration), Fault> {

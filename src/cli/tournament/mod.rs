@@ -1,6 +1,7 @@
 //! The tournament commands.
 
 mod config;
+mod interrupt;
 mod openings;
 mod play;
 mod report;

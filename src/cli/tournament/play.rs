@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Context;
 
+use super::interrupt::{self, INTERRUPTED};
 use super::settings::{DEFAULT_GAMES, DEFAULT_HANG_LIMIT, DEFAULT_MARGIN, DEFAULT_SEED, Settings};
 use super::{config, notice, report, table};
 use crate::arena::openings::Openings;
@@ -17,7 +18,6 @@ use crate::cli::{BadUsage, Outcome, progress};
 
 /// What shells report for a command that Ctrl-C ended.
 const INTERRUPTED_CODE: u8 = 130;
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 const EXAMPLES: &str = "Examples:
   flank match --engine 'flank --threads 1' --engine 'gtp-rhino -l 3' --tc 10+0.1 --games 100
@@ -80,7 +80,7 @@ pub(super) fn run(args: Args) -> Outcome {
             (Some(file), played)
         }
     };
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
+    interrupt::catch().context("cannot catch Ctrl-C")?;
     play(&event, &played, file, &mut tally)?;
 
     table::print(&tally.summary(), args.json)?;
@@ -150,6 +150,7 @@ fn play(
     let bar = progress::bar(Some(event.schedule.games())).with_position(tally.games());
     bar.reset_eta();
     if !bar.is_hidden() {
+        bar.set_message(table::running_score(tally));
         bar.enable_steady_tick(Duration::from_millis(500));
     }
     let outcome = event.run(played, tally.is_decided(), |record| {

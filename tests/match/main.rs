@@ -1,0 +1,12 @@
+//! `flank match`, `flank match report` and `flank openings`, with scripted engines.
+#![cfg(unix)]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod dialects;
+mod events;
+mod faults;
+mod harness;
+mod openings;
+mod records;
+mod usage;

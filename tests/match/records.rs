@@ -1,0 +1,112 @@
+//! The file of games: never lost, never doubled.
+
+use nix::sys::signal::Signal;
+use serde_json::json;
+
+use crate::harness::{Venue, assert_has, finish, script, signal, wait_until};
+
+const VERSION_1: &str = include_str!("../fixtures/match/records-1.jsonl");
+
+fn engines() -> [String; 2] {
+    [script("pick=corners"), script("")]
+}
+
+#[test]
+fn resuming_after_an_interruption_or_a_kill_gives_the_games_of_an_unbroken_run() {
+    let engines = [script("fault=hang once=hung"), script("pick=last")];
+    let flags = "--games 8 --concurrency 2 --out games --resume";
+    let unbroken = Venue::new();
+    unbroken.write("hung", "");
+    let expected = unbroken.summary(&engines, flags);
+    for ending in [Signal::SIGINT, Signal::SIGKILL] {
+        // One board hangs while the other goes on, which leaves a gap in the file.
+        let venue = Venue::new();
+        let runner = venue.start(&engines, flags);
+        wait_until("an engine hangs", || venue.has("hung"));
+        wait_until("three games are recorded", || venue.read("games").lines().count() >= 3);
+        assert_has(&venue.run(&engines, flags).stderr, "another match is writing to it");
+        signal(&runner, ending);
+        let stopped = finish(runner);
+        let before = venue.read("games");
+        assert!(before.lines().count() < 8);
+        if ending == Signal::SIGINT {
+            assert_has(&stopped.stdout, &format!("{} games", before.lines().count()));
+        }
+        assert_eq!(venue.summary(&engines, flags)["pentanomial"], expected["pentanomial"]);
+        assert!(venue.read("games").starts_with(&before));
+        assert_eq!(venue.games("games"), unbroken.games("games"));
+    }
+}
+
+#[test]
+fn a_torn_last_line_is_played_again_and_a_missing_newline_is_mended() {
+    let venue = Venue::new();
+    venue.summary(&engines(), "--games 4 --out whole");
+    let whole = venue.read("whole");
+    let two_lines = whole.match_indices('\n').nth(1).unwrap().0;
+    for cut in [
+        &whole[..10],
+        &whole[..two_lines],
+        &whole[..two_lines + 90],
+        &format!("{}\0\0", &whole[..=two_lines]),
+    ] {
+        venue.write("cut", cut);
+        assert_eq!(venue.summary(&engines(), "--games 4 --out cut --resume")["games"], 4);
+        assert_eq!(venue.games("cut"), venue.games("whole"));
+    }
+}
+
+#[test]
+fn a_file_is_changed_only_when_asked_and_only_by_its_own_event() {
+    let venue = Venue::new();
+    venue.summary(&engines(), "--games 2 --out games");
+    let games = venue.read("games");
+    for (text, flags, complaint) in [
+        (games.as_str(), "", "--resume"),
+        (&games, "--resume --seed 2", "other engines, limits, openings or seed"),
+        (&games, "--resume --tc 100", "other engines, limits, openings or seed"),
+        (&format!("{{\"bla\n{games}"), "--resume", "line 1 is not a match record"),
+        ("my notes", "--resume", "line 1 is not a match record"),
+    ] {
+        venue.write("kept", text);
+        let run = venue.run(&engines(), &format!("--games 4 --out kept {flags}"));
+        assert_has(&run.stderr, complaint);
+        assert_eq!((run.code, venue.read("kept").as_str()), (Some(1), text));
+    }
+    venue.summary(&engines(), "--games 2 --out kept --overwrite");
+    assert_eq!(venue.games("kept"), venue.games("games"));
+    assert_eq!(venue.summary(&engines(), "--games 4 --out kept --resume")["games"], 4);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_ends_the_event_with_an_error() {
+    let run = Venue::new().run(&engines(), "--games 1000 --out /dev/full");
+    assert_has(&run.stderr, "cannot write to /dev/full");
+    assert_eq!(run.code, Some(1));
+}
+
+#[test]
+fn version_1_is_read_and_a_later_version_is_refused() {
+    let venue = Venue::new();
+    venue.write("old", &format!("{VERSION_1}{{\"format\":\"fla"));
+    let run = venue.run(&[], "report old");
+    assert_has(&run.stdout, "new against old, 4 games\nScore     +2 =0 -2, 50.0 %, +1.00 discs a game\n");
+    assert_has(&run.stderr, "incomplete");
+    venue.write("new", &VERSION_1.replace("match/1", "match/2"));
+    let run = venue.run(&[], "report new");
+    assert_has(&run.stderr, "flank-match/2");
+    assert_eq!(run.code, Some(1));
+}
+
+#[test]
+fn records_from_another_tool_are_paired_in_order() {
+    let venue = Venue::new();
+    let games = [("a", "b", 2), ("b", "a", 0), ("a", "b", 4), ("b", "a", -6), ("a", "b", -2)];
+    let line =
+        |(black, white, score)| json!({"black": black, "white": white, "score": score, "reason": "finished"});
+    venue.write("games", &games.map(|game| format!("{}\n", line(game))).concat());
+    let summary = venue.summary(&[], "report games");
+    assert_eq!([&summary["wins"], &summary["draws"], &summary["losses"]], [3, 1, 1]);
+    assert_eq!(summary["pentanomial"], json!([0, 0, 0, 1, 1]));
+}
