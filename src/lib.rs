@@ -18,10 +18,13 @@ mod board;
 mod book;
 mod cli;
 mod engine;
+mod eval;
 mod formats;
+mod memory;
 mod protocol;
 mod search;
 mod storage;
+mod train;
 
 pub use board::{
     Color, Cpu, Game, IllegalMove, Move, ParseMoveError, ParsePositionError, Position, Score, Square,

@@ -7,6 +7,7 @@ mod options;
 mod perft;
 mod progress;
 mod tournament;
+mod train;
 
 use std::io;
 use std::path::PathBuf;
@@ -42,6 +43,8 @@ enum Command {
     Book(book::Command),
     /// Count the lines of N plies from the start
     Perft(perft::Args),
+    /// Learn evaluation weights from self-play
+    Train(train::Args),
 }
 
 /// What a command ends with: an error is printed and becomes exit code 1, or 2 for [`BadUsage`].
@@ -75,6 +78,7 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Tournament(command)) => tournament::run(command),
         Some(Command::Book(command)) => book::run(command),
         Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Train(args)) => train::run(args),
     }
 }
 

@@ -2,28 +2,91 @@
 
 mod options;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 pub use options::Options;
 
-use crate::board::kernels::Path;
+use crate::board::kernels::{Path, UnsupportedCpu};
 use crate::board::{Cpu, Position, Score};
-use crate::search::{self, Cancel, Limits, Report};
+use crate::eval::{Weights, WeightsError};
+use crate::search::{Cancel, Limits, Report, Searcher, SetupError};
 
 /// Why an engine could not be set up.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct EngineError(String);
+#[error(transparent)]
+pub struct EngineError(Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("{name} must be from 1 to {most}, not {given}")]
+    Range { name: &'static str, given: usize, most: usize },
+    #[error(transparent)]
+    Cpu(UnsupportedCpu),
+    #[error("cannot use the weights file {}: {}", .0.display(), .1)]
+    Weights(PathBuf, WeightsError),
+    #[error("cannot use the built-in weights: {0}")]
+    BuiltInWeights(WeightsError),
+    #[error(transparent)]
+    Setup(SetupError),
+}
+
+impl Options {
+    pub(crate) fn load_weights(&self) -> Result<Arc<Weights>, EngineError> {
+        let loaded = match &self.weights {
+            Some(path) => {
+                Weights::load(path).map(Arc::new).map_err(|error| Cause::Weights(path.clone(), error))
+            }
+            None => Weights::built_in().map_err(Cause::BuiltInWeights),
+        };
+        loaded.map_err(EngineError)
+    }
+}
 
 /// A search with its threads, table and evaluation.
+///
+/// ```
+/// use flank::{Cancel, Certainty, Engine, Limits, Options, Position};
+///
+/// let mut engine = Engine::new(&Options::default().hash_mb(16))?;
+///
+/// // With no limit this would solve the start, so stop it once it has looked six moves ahead.
+/// let cancel = Cancel::new();
+/// let report = engine.search_with(&Position::START, &Limits::default(), &cancel, |so_far| {
+///     if so_far.best().depth == 6 {
+///         cancel.cancel();
+///     }
+/// });
+/// assert_eq!((report.best().depth, report.best().certainty), (6, Certainty::Estimate));
+/// # Ok::<(), flank::EngineError>(())
+/// ```
 pub struct Engine {
     options: Options,
-    path: Path,
+    searcher: Searcher,
 }
 
 impl Engine {
-    /// Starts an engine.
+    /// Starts an engine. The table's memory is reserved now and touched only as it is used.
+    ///
+    /// # Errors
+    /// If an option is out of range, the CPU lacks the instruction set, the weights file is
+    /// unusable, or the system refuses the memory or the threads.
     pub fn new(options: &Options) -> Result<Self, EngineError> {
-        let path = Path::select(options.cpu).map_err(|error| EngineError(error.to_string()))?;
-        Ok(Self { options: options.clone(), path })
+        let ranges = [
+            ("threads", options.threads, Options::MAX_THREADS),
+            ("hash", options.hash_mb, Options::MAX_HASH_MB),
+        ];
+        if let Some((name, given, most)) =
+            ranges.into_iter().find(|&(_, given, most)| given == 0 || given > most)
+        {
+            return Err(EngineError(Cause::Range { name, given, most }));
+        }
+        let path = Path::select(options.cpu).map_err(|error| EngineError(Cause::Cpu(error)))?;
+        let searcher = Searcher::new(path, options.load_weights()?, options.threads, options.hash_mb);
+        Ok(Self {
+            options: options.clone(),
+            searcher: searcher.map_err(|error| EngineError(Cause::Setup(error)))?,
+        })
     }
 
     /// What the engine was set up with.
@@ -33,12 +96,12 @@ impl Engine {
 
     /// The instruction set in use; never [`Cpu::Auto`].
     pub fn cpu(&self) -> Cpu {
-        self.path.cpu()
+        self.searcher.path().cpu()
     }
 
     /// Finds the best moves.
     pub fn search(&mut self, position: &Position, limits: &Limits) -> Report {
-        self.search_with(position, limits, &Cancel::new(), |_| {})
+        self.searcher.search(position.board(), limits)
     }
 
     /// Like [`search`](Self::search), but it can be cancelled, and calls `progress` on the calling
@@ -50,15 +113,17 @@ impl Engine {
         cancel: &Cancel,
         mut progress: impl FnMut(&Report),
     ) -> Report {
-        search::search(position.board(), limits, cancel, &mut progress)
+        self.searcher.search_with(position.board(), limits, cancel, &mut progress)
     }
 
     /// The evaluation's score, with no search. A finished game gets its result.
     pub fn evaluate(&self, position: &Position) -> Score {
-        Score::from_units(search::evaluate(position.board()))
+        self.searcher.evaluate(position.board())
     }
 
     /// Forgets earlier searches, at a cost in proportion to their size. With one thread and no
     /// time limit, the next result then depends on nothing but its position and limits.
-    pub fn clear(&mut self) {}
+    pub fn clear(&mut self) {
+        self.searcher.clear();
+    }
 }

@@ -1,101 +1,38 @@
 //! From a position and limits to the best moves.
+//!
+//! Scores are in [`Score`](crate::board::Score) units and belong to the side to move, except in
+//! [`endgame`], which counts whole discs. All routines fail soft. A `depth` equal to the number of
+//! empties means a solve; passes use no depth, so a line never changes from one kind to the other.
 
+mod endgame;
 mod limits;
+mod lookahead;
+mod ordering;
+mod passes;
+mod principal;
+mod probcut;
 mod report;
+mod root;
+mod scout;
+mod searcher;
+mod split;
+mod table;
+mod team;
+#[cfg(test)]
+mod tests;
+mod time;
+pub(crate) mod tune;
+mod worker;
 
 pub use limits::{Cancel, Clock, Limits};
 pub use report::{Certainty, Line, Report};
+pub(crate) use searcher::{Searcher, SetupError};
 
-use crate::board::{Board, Move, Score, squares};
-use std::time::{Duration, Instant};
+use crate::board::Score;
 
-/// Plain alpha-beta on mobility and corners.
-pub(crate) fn search(
-    board: Board,
-    limits: &Limits,
-    cancel: &Cancel,
-    progress: &mut dyn FnMut(&Report),
-) -> Report {
-    let start = Instant::now();
-    let time = limits.clock.map(|c| c.remaining / 100).or(limits.time).unwrap_or(Duration::MAX);
-    let mut nodes = 0;
-    let mut report = Report { lines: Vec::new(), nodes, elapsed: Duration::ZERO };
-    for depth in 1..=limits.depth.unwrap_or(64).min(board.empties()).max(1) {
-        let stop = |nodes| {
-            depth > 1
-                && (cancel.is_cancelled()
-                    || start.elapsed() > time
-                    || limits.nodes.is_some_and(|n| nodes > n))
-        };
-        let certainty =
-            if depth >= board.empties() || board.is_over() { Certainty::Exact } else { Certainty::Estimate };
-        let mut masks: Vec<_> = squares(board.moves() & limits.first_moves).map(|s| s.bit()).collect();
-        if masks.is_empty() {
-            masks = squares(board.moves()).map(|s| s.bit()).collect();
-        }
-        if masks.is_empty() {
-            masks.push(0);
-        }
-        let mut lines = Vec::new();
-        for mask in masks {
-            let Some((score, moves)) = alpha_beta(board, mask, depth, -9000, 9000, &mut nodes, &stop) else {
-                return report;
-            };
-            lines.push(Line { moves, score: Score::from_units(score), depth, certainty });
-        }
-        lines.sort_by_key(|line| -line.score);
-        lines.truncate(limits.lines);
-        report = Report { lines, nodes, elapsed: start.elapsed() };
-        progress(&report);
-    }
-    report
-}
+/// Beyond any score.
+const INFINITY: i32 = Score::MAX + Score::DISC;
 
-pub(crate) fn evaluate(b: Board) -> i32 {
-    let side = |b: Board| {
-        (b.moves().count_ones() * 150
-            + b.stable().count_ones() * 100
-            + (b.mover & crate::board::CORNERS).count_ones() * 500) as i32
-    };
-    (side(b) - side(b.passed())).clamp(-8000, 8000)
-}
-
-fn alpha_beta(
-    b: Board,
-    mask: u64,
-    depth: u32,
-    mut alpha: i32,
-    beta: i32,
-    nodes: &mut u64,
-    stop: &dyn Fn(u64) -> bool,
-) -> Option<(i32, Vec<Move>)> {
-    *nodes += 1;
-    if depth > 2 && stop(*nodes) {
-        return None;
-    }
-    if b.is_over() {
-        return Some((b.final_score() * 128, vec![]));
-    }
-    if depth == 0 {
-        return Some((evaluate(b), vec![]));
-    }
-    let mut children: Vec<_> =
-        squares(b.moves() & mask).map(|s| (Move::Place(s), b.play(s), depth - 1)).collect();
-    if children.is_empty() {
-        children.push((Move::Pass, b.passed(), depth));
-    }
-    children.sort_by_cached_key(|c| c.1.moves().count_ones());
-    let mut best = (-9999, vec![]);
-    for (played, child, depth) in children {
-        let (score, mut line) = alpha_beta(child, !0, depth, -beta, -alpha, nodes, stop)?;
-        if -score > best.0 {
-            line.insert(0, played);
-            best = (-score, line);
-            alpha = alpha.max(-score);
-        }
-        if alpha >= beta {
-            break;
-        }
-    }
-    Some(best)
-}
+/// An abandoned search has no score. With `?`, it cannot reach the table by accident.
+struct Aborted;
+type Searched<T = i32> = Result<T, Aborted>;

@@ -117,10 +117,12 @@ macro_rules! shim {
             {
                 #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
                 #[target_feature(enable = "avx512f,avx512dq,avx512cd,avx512bw,avx512vl")]
+                #[inline(never)]
                 fn avx512<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
                     $body(k, $($arg),*)
                 }
                 #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+                #[inline(never)]
                 fn avx2<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
                     $body(k, $($arg),*)
                 }
@@ -133,6 +135,7 @@ macro_rules! shim {
                     return unsafe { avx2(k, $($arg),*) };
                 }
             }
+            #[inline(never)]
             fn baseline<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
                 $body(k, $($arg),*)
             }

@@ -1,0 +1,281 @@
+//! `flank train`.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::options::{EngineArgs, parse_seconds};
+use super::{Outcome, progress};
+use crate::board::kernels::Path;
+use crate::board::{Color, Position};
+use crate::eval::Weights;
+use crate::train::{self, GameWriter, Games, NetworkStage, Schedule, SelfPlay, TablesPhase};
+
+const EXAMPLE: &str = "Example:
+  flank train play --games 100000 --out first.games
+  flank train fit first.games --out new.weights
+  flank train calibrate first.games --weights new.weights --out new.weights";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Play games against itself and store them with their scores
+    #[command(after_help = EXAMPLE)]
+    Play(PlayArgs),
+    /// Fit weights to stored games
+    #[command(after_help = EXAMPLE)]
+    Fit(FitArgs),
+    /// Measure the error that ProbCut prunes by, and store it with the weights
+    #[command(after_help = EXAMPLE)]
+    Calibrate(CalibrateArgs),
+    /// Print the error of weights on the held-out games, by phase
+    #[command(after_help = "Example:\n  flank train check first.games --weights new.weights")]
+    Check(DataArgs),
+    /// Print positions from the held-out games as OBF lines, to tune and test on
+    #[command(after_help = "Example:\n  flank train positions first.games --empties 20 --count 100")]
+    Positions(PositionsArgs),
+}
+
+#[derive(clap::Args)]
+struct StartArgs {
+    /// Start from weights that know nothing
+    #[arg(long, conflicts_with = "weights")]
+    blank: bool,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+#[derive(clap::Args)]
+struct DataArgs {
+    /// Files written by `flank train play`
+    #[arg(value_name = "GAMES", required = true)]
+    files: Vec<PathBuf>,
+
+    /// The share of a label that comes from the next position's label
+    #[arg(long, default_value_t = 0.7, value_parser = parse_fraction)]
+    lambda: f32,
+
+    #[command(flatten)]
+    start: StartArgs,
+}
+
+#[derive(clap::Args)]
+struct PlayArgs {
+    /// The games file to create
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Stop after N games
+    #[arg(long, value_name = "N", required_unless_present = "time")]
+    games: Option<u64>,
+
+    /// Stop after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<Duration>,
+
+    /// Search N moves ahead
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=20))]
+    depth: u32,
+
+    /// Solve positions with at most N empties
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..=24))]
+    exact: u32,
+
+    /// Repeats a set of games [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+
+    #[command(flatten)]
+    start: StartArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Model {
+    /// The pattern-fed network
+    Network,
+    /// One score for each pattern
+    Tables,
+}
+
+#[derive(clap::Args)]
+struct FitArgs {
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// What to fit; it goes on from the starting weights if they are of this kind
+    #[arg(long, value_enum, default_value = "network")]
+    model: Model,
+
+    /// Passes over the games
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    epochs: u32,
+
+    /// The share of the full learning rate to start at
+    #[arg(long, default_value_t = 1.0, value_parser = parse_fraction)]
+    rate: f32,
+
+    /// Chooses the order of the samples
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+#[derive(clap::Args)]
+struct CalibrateArgs {
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+
+    /// Positions to search for each number of empties
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u16).range(1..))]
+    positions: u16,
+
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+#[derive(clap::Args)]
+struct PositionsArgs {
+    /// Files written by `flank train play`
+    #[arg(value_name = "GAMES", required = true)]
+    files: Vec<PathBuf>,
+
+    /// Empty squares in each position
+    #[arg(long, value_name = "N")]
+    empties: u32,
+
+    /// The most positions to print
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    count: usize,
+
+    /// Leave out positions that the search gave either side by more than this
+    #[arg(long, value_name = "DISCS", default_value_t = 64)]
+    max_lead: u8,
+}
+
+fn parse_fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+}
+
+impl StartArgs {
+    /// Sizes rayon's pool, and loads the weights.
+    fn prepare(&self) -> anyhow::Result<(Path, Arc<Weights>)> {
+        let options = self.engine.options();
+        rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
+        let weights = if self.blank { Arc::new(Weights::blank()?) } else { options.load_weights()? };
+        Ok((Path::select(options.cpu)?, weights))
+    }
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    match args.step {
+        Step::Play(args) => play(&args)?,
+        Step::Fit(args) => fit(&args)?,
+        Step::Calibrate(args) => calibrate(&args)?,
+        Step::Check(args) => print_errors(&args.start.prepare()?.1, &Games::load(&args.files)?, args.lambda)?,
+        Step::Positions(args) => print_positions(&args)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn play(args: &PlayArgs) -> anyhow::Result<()> {
+    let (path, weights) = args.start.prepare()?;
+    let plan = SelfPlay {
+        depth: args.depth,
+        exact_empties: args.exact,
+        games: args.games.unwrap_or(u64::MAX),
+        time: args.time.unwrap_or(Duration::MAX),
+        seed: args.seed.unwrap_or_else(|| fastrand::u64(..)),
+    };
+    let cannot_write = || format!("cannot write the games file {}", args.out.display());
+    let out = GameWriter::create(&args.out).with_context(cannot_write)?;
+    let bar = progress::bar(args.games);
+    plan.run(path, &weights, out, |games| bar.inc(games)).with_context(cannot_write)?;
+    bar.finish_and_clear();
+    Ok(writeln!(std::io::stdout(), "{} games", bar.position())?)
+}
+
+/// Runs `work` under a bar, handing it a function that takes the shares of the work as they end.
+fn with_progress<T>(work: impl FnOnce(&(dyn Fn(f64) + Sync)) -> T) -> T {
+    const STEPS: u64 = 1_000_000;
+    let bar = progress::bar(Some(STEPS));
+    let result = work(&|share| bar.inc((share * STEPS as f64) as u64));
+    bar.finish_and_clear();
+    result
+}
+
+fn save(weights: &Weights, path: &std::path::Path) -> anyhow::Result<()> {
+    weights.save(path).with_context(|| format!("cannot write the weights file {}", path.display()))
+}
+
+fn fit(args: &FitArgs) -> anyhow::Result<()> {
+    let (path, start) = args.data.start.prepare()?;
+    let games = Games::load(&args.data.files)?;
+    let schedule =
+        Schedule { epochs: args.epochs, rate: args.rate, lambda: args.data.lambda, seed: args.seed };
+    let weights = with_progress(|progress| match args.model {
+        Model::Network => train::fit::<NetworkStage>(path, &start, &games, &schedule, progress),
+        Model::Tables => train::fit::<TablesPhase>(path, &start, &games, &schedule, progress),
+    })?;
+    save(&weights, &args.out)?;
+    print_errors(&weights, &games, args.data.lambda)
+}
+
+fn calibrate(args: &CalibrateArgs) -> anyhow::Result<()> {
+    let (path, weights) = args.data.start.prepare()?;
+    let games = Games::load(&args.data.files)?;
+    let spread =
+        with_progress(|progress| train::calibrate(path, &weights, &games, args.positions.into(), progress))?;
+    save(&Weights::new(weights.evaluator(), spread)?, &args.out)?;
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "empties  shallow  deep  spread")?;
+    for (empties, shallow, deep) in
+        [(14, 0, 14), (20, 0, 20), (20, 2, 20), (30, 0, 8), (30, 3, 8), (44, 3, 8)]
+    {
+        writeln!(out, "{empties:7}  {shallow:7}  {deep:4}  {:6.2}", spread.sigma(empties, shallow, deep))?;
+    }
+    Ok(())
+}
+
+fn print_errors(weights: &Weights, games: &Games, lambda: f32) -> anyhow::Result<()> {
+    let mut out = std::io::stdout().lock();
+    let (count, positions) = games.training_size();
+    writeln!(out, "{count} training games, {positions} positions\nempties  held out  error")?;
+    for band in train::held_out_error(weights, games, lambda) {
+        writeln!(
+            out,
+            "{:>4}-{:<2}  {:8}  {:5.3}",
+            band.empties.start(),
+            band.empties.end(),
+            band.positions,
+            band.error
+        )?;
+    }
+    Ok(())
+}
+
+fn print_positions(args: &PositionsArgs) -> anyhow::Result<()> {
+    let games = Games::load(&args.files)?;
+    let mut out = std::io::stdout().lock();
+    let wanted = train::held_out_positions(&games, 0.0).filter(|sample| {
+        sample.board.empties() == args.empties && sample.label.abs() <= f32::from(args.max_lead)
+    });
+    for sample in wanted.take(args.count) {
+        writeln!(out, "{};", Position::from_board(sample.board, Color::Black))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! From a position to the final score that its mover can expect.
+
+mod kernels;
+pub(crate) mod network;
+pub(crate) mod patterns;
+mod spread;
+pub(crate) mod tables;
+mod weights;
+
+pub(crate) use kernels::{EvalKernels, Floats};
+pub(crate) use spread::Spread;
+pub(crate) use weights::{Weights, WeightsError};
+
+use crate::board::kernels::shim;
+use crate::board::{Board, Score};
+use network::Network;
+use patterns::Features;
+use tables::Tables;
+
+/// A model, borrowed from its [`Weights`].
+#[derive(Clone, Copy)]
+pub(crate) enum Evaluator<'a> {
+    Tables(&'a Tables),
+    Network(&'a Network),
+}
+
+shim! {
+    /// The mover's score in [`Score`] units. Only a finished game reaches ±64 discs.
+    pub(crate) fn evaluate<K: EvalKernels>(evaluator: Evaluator, board: Board) -> i32 = find_moves_and_score
+}
+
+shim! {
+    /// The same, where the moves of both sides are at hand.
+    pub(crate) fn evaluate_with<K: EvalKernels>(evaluator: Evaluator, board: Board, moves: [u64; 2]) -> i32 = score
+}
+
+#[inline(always)]
+fn find_moves_and_score<K: EvalKernels>(k: K, evaluator: Evaluator, board: Board) -> i32 {
+    score(k, evaluator, board, k.moves_of_both(board))
+}
+
+#[inline(always)]
+fn score<K: EvalKernels>(k: K, evaluator: Evaluator, board: Board, moves: [u64; 2]) -> i32 {
+    // The models know only positions in which the mover has a move.
+    match moves {
+        [0, 0] => return board.final_score() * Score::DISC,
+        [0, _] => return -evaluate(k, evaluator, board.passed()),
+        _ => {}
+    }
+    let features = Features::new(k, board, moves);
+    let score = match evaluator {
+        Evaluator::Tables(tables) => tables.evaluate(&features),
+        Evaluator::Network(network) => network.evaluate(k, &features),
+    };
+    score.clamp(1 - Score::MAX, Score::MAX - 1)
+}

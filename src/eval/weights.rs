@@ -1,0 +1,155 @@
+//! The weights file: a header, a model and a checksum, all little-endian.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::network::Network;
+use super::tables::Tables;
+use super::{Evaluator, Spread};
+use crate::memory::Pages;
+use crate::storage::write_atomically;
+
+const _: () = assert!(cfg!(target_endian = "little"), "weights are used as they are stored");
+
+const MAGIC: [u8; 8] = *b"FLANKEVL";
+const VERSION: u32 = 1;
+const TABLES: u32 = 0;
+const NETWORK: u32 = 1;
+static BUILT_IN: &[u8] = include_bytes!("../../assets/weights.bin");
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    kind: u32,
+    spread: Spread,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum WeightsError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a flank weights file")]
+    Foreign,
+    #[error("it has format version {0}, and this flank reads version {VERSION}")]
+    Version(u32),
+    #[error("it is truncated")]
+    Truncated,
+    #[error("it is corrupt")]
+    Corrupt,
+}
+
+/// A model with the measure of its own error, kept together so that they cannot drift apart.
+pub(crate) struct Weights {
+    kind: u32,
+    model: Pages,
+    pub spread: Spread,
+}
+
+impl Weights {
+    pub fn new(model: Evaluator, spread: Spread) -> io::Result<Self> {
+        match model {
+            Evaluator::Tables(tables) => Self::copy(TABLES, bytemuck::bytes_of(tables), spread),
+            Evaluator::Network(network) => Self::copy(NETWORK, bytemuck::bytes_of(network), spread),
+        }
+    }
+
+    /// Weights that call every position even.
+    pub fn blank() -> io::Result<Self> {
+        Ok(Self { kind: TABLES, model: Pages::zeroed(size_of::<Tables>())?, spread: Spread::UNCALIBRATED })
+    }
+
+    fn copy(kind: u32, bytes: &[u8], spread: Spread) -> io::Result<Self> {
+        let mut model = Pages::zeroed(bytes.len())?;
+        model.bytes_mut().copy_from_slice(bytes);
+        Ok(Self { kind, model, spread })
+    }
+
+    /// The weights inside the program, shared by all engines.
+    pub fn built_in() -> Result<Arc<Self>, WeightsError> {
+        static SHARED: OnceLock<Arc<Weights>> = OnceLock::new();
+        if let Some(weights) = SHARED.get() {
+            return Ok(weights.clone());
+        }
+        let weights = Self::parse(BUILT_IN)?;
+        Ok(SHARED.get_or_init(|| Arc::new(weights)).clone())
+    }
+
+    pub fn load(path: &Path) -> Result<Self, WeightsError> {
+        let mut bytes = Vec::new();
+        // Far more than any model, and an end to reading an endless device.
+        std::fs::File::open(path)?.take(2 * size_of::<Network>() as u64).read_to_end(&mut bytes)?;
+        Self::parse(&bytes)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, WeightsError> {
+        if !bytes.starts_with(&MAGIC) {
+            return Err(WeightsError::Foreign);
+        }
+        let (header, rest) = bytes.split_at_checked(size_of::<Header>()).ok_or(WeightsError::Truncated)?;
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        let size = match (header.version, header.kind) {
+            (VERSION, TABLES) => size_of::<Tables>(),
+            (VERSION, NETWORK) => size_of::<Network>(),
+            (VERSION, _) => return Err(WeightsError::Corrupt),
+            (version, _) => return Err(WeightsError::Version(version)),
+        };
+        if rest.len() < size + 4 {
+            return Err(WeightsError::Truncated);
+        }
+        let (model, checksum) = rest.split_at(size);
+        if checksum != crc32fast::hash(&bytes[..size_of::<Header>() + size]).to_le_bytes() {
+            return Err(WeightsError::Corrupt);
+        }
+        Ok(Self::copy(header.kind, model, header.spread)?)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let header = Header { magic: MAGIC, version: VERSION, kind: self.kind, spread: self.spread };
+        let mut bytes = [bytemuck::bytes_of(&header), self.model.bytes()].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        write_atomically(path, &self.to_bytes())
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        match self.kind {
+            TABLES => Evaluator::Tables(bytemuck::from_bytes(self.model.bytes())),
+            _ => Evaluator::Network(bytemuck::from_bytes(self.model.bytes())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_file_is_small_enough_to_publish_and_survives_a_round_trip() {
+        assert!(BUILT_IN.len() < 8_000_000);
+        assert!(Weights::built_in().unwrap().to_bytes() == BUILT_IN);
+    }
+
+    #[test]
+    fn damage_is_named() {
+        let message = |bytes: &[u8]| Weights::parse(bytes).err().unwrap().to_string();
+        assert_eq!(message(b"GIF89a"), "it is not a flank weights file");
+        for length in [10, 1000, BUILT_IN.len() - 1] {
+            assert_eq!(message(&BUILT_IN[..length]), "it is truncated");
+        }
+        assert_eq!(message(&[BUILT_IN, b"x"].concat()), "it is corrupt");
+        for (place, expected) in [(8, "version 5"), (12, "corrupt"), (20, "corrupt"), (1_000_000, "corrupt")]
+        {
+            let mut bytes = BUILT_IN.to_vec();
+            bytes[place] ^= 4;
+            assert!(message(&bytes).contains(expected), "byte {place}");
+        }
+    }
+}

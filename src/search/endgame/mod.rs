@@ -1,0 +1,59 @@
+//! Exact null-window search of the last empties, in whole discs.
+//!
+//! Nothing here is selective, shared or ever aborted, so what the cache holds is always true.
+
+mod cache;
+mod last_four;
+mod middle;
+mod shallow;
+
+pub(super) use cache::Cache;
+pub(super) use middle::cheap_rank;
+
+use super::tune::t;
+use super::worker::Worker;
+use crate::board::Board;
+use crate::board::kernels::Kernels;
+
+/// Above this, the evaluation orders moves and the shared table is worth its cache misses.
+pub(super) const MAX_EMPTIES: u32 = 10;
+/// Lower than any score: no move has been found.
+const NO_MOVE: i32 = -65;
+
+/// A bound on the final score that tells whether it exceeds `alpha`.
+#[inline(always)]
+pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) -> i32 {
+    if board.empties() > t(6, shallow::MAX_EMPTIES as i32) as u32 {
+        middle::solve(k, w, board, alpha, k.moves(board))
+    } else {
+        shallow::solve_any(k, &mut w.nodes, board, alpha)
+    }
+}
+
+/// The most that the opponent's stable discs leave the mover, if that is no more than `alpha`.
+#[inline(always)]
+pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: i32) -> Option<i32> {
+    // Not worth working out unless the opponent has discs to spare, the more the earlier it is.
+    let spare = 2 * board.opponent.count_ones() as i32 - (64 - alpha);
+    if spare < t(7, 4) + t(8, 3) * board.empties() as i32 || alpha < t(9, -10) + 2 * board.empties() as i32 {
+        return None;
+    }
+    let bound = 64 - 2 * k.stable(board.passed()).count_ones() as i32;
+    (bound <= alpha).then_some(bound)
+}
+
+/// The quadrants with an odd number of empties. Who moves first in one tends to move last too.
+#[inline(always)]
+fn odd_quadrants(empty: u64) -> u64 {
+    let mut folded = empty ^ empty >> 1;
+    folded ^= folded >> 2;
+    folded ^= folded >> 8;
+    folded ^= folded >> 16;
+    (folded & 0x11_0000_0011) * 0x0f0f_0f0f
+}
+
+/// `set` narrowed to `preferred`, unless that leaves nothing.
+#[inline(always)]
+fn prefer(set: u64, preferred: u64) -> u64 {
+    std::hint::select_unpredictable(set & preferred != 0, set & preferred, set)
+}

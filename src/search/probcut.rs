@@ -1,0 +1,92 @@
+//! Multi-ProbCut: when a shallow search is far outside the window, assume the deep one would be.
+
+use super::scout::{Test, scout};
+use super::tune::t;
+use super::worker::Worker;
+use super::{Searched, ordering::Child};
+use crate::board::{Board, Score};
+use crate::eval::{EvalKernels, Spread};
+
+/// A solve prunes nothing with fewer empties: the probe would cost as much as the proof.
+pub(super) const MIN_PRUNED_EMPTIES: u32 = 12;
+
+/// How sure a shallow search must be to stand in for a deep one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Selectivity {
+    Percent73,
+    Percent87,
+    Percent95,
+    Percent99,
+    /// Nothing is pruned.
+    None,
+}
+
+impl Selectivity {
+    pub fn percent(self) -> u8 {
+        [73, 87, 95, 99, 100][self as usize]
+    }
+
+    /// The half-width of that share of a normal distribution, in tenths of a standard deviation.
+    #[inline(always)]
+    fn width(self) -> i32 {
+        [t(30, 11), 15, 20, 26, 0][self as usize]
+    }
+}
+
+/// The depth of the probe for a search of `depth`.
+#[inline(always)]
+fn probe_depth(depth: u32, solving: bool) -> u32 {
+    if solving {
+        depth.saturating_sub(t(31, 6) as u32) / t(32, 5) as u32
+    } else {
+        depth * t(33, 8) as u32 / 20
+    }
+}
+
+/// Standard deviations in score units, by empties and depth: of the evaluation, and of the probe.
+pub(super) struct Margins(Vec<[[i16; 2]; 64]>);
+
+impl Margins {
+    pub fn new(spread: &Spread) -> Self {
+        let sigmas = |empties, depth| {
+            let units = |shallow| (spread.sigma(empties, shallow, depth) * Score::DISC as f32) as i16;
+            [units(0), units(probe_depth(depth, depth >= empties))]
+        };
+        Self(
+            (0..64)
+                .map(|empties| std::array::from_fn(|depth| sigmas(empties, (depth as u32).min(empties))))
+                .collect(),
+        )
+    }
+}
+
+/// The bound to return in place of a search, if the evaluation or a probe is sure enough.
+#[inline(always)]
+pub(super) fn predict<K: EvalKernels>(
+    k: K,
+    w: &mut Worker,
+    board: Board,
+    test: Test,
+    estimate: i32,
+) -> Searched<Option<i32>> {
+    let [rough, fine] = w.shared.margins.0[board.empties() as usize % 64][test.depth as usize % 64];
+    let (rough, fine) =
+        (i32::from(rough) * w.selectivity.width() / 10, i32::from(fine) * w.selectivity.width() / 10);
+    let border = test.border();
+    let high = estimate > border;
+    let step = if test.solving { Score::DISC } else { 1 };
+    let bound = if high { border + step } else { border - if test.solving { step } else { 0 } };
+
+    let lead = (estimate - border).abs();
+    if lead >= rough * t(34, 12) / 10 {
+        return Ok(Some(bound));
+    }
+    let depth = probe_depth(test.depth, test.solving);
+    let alpha = if high { border + fine } else { border - fine };
+    // A probe is worth its cost only if the evaluation gives it a fair chance.
+    if depth == 0 || lead < fine * t(35, 4) / 10 || alpha.abs() >= Score::MAX {
+        return Ok(None);
+    }
+    let probe = Test { depth, alpha, solving: false, expect_cut: high };
+    Ok(((scout(k, w, &Child::estimated(board, estimate), probe)? > alpha) == high).then_some(bound))
+}

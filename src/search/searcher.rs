@@ -1,0 +1,182 @@
+//! What lasts from one search to the next: the threads, the tables and the weights.
+
+use std::io;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::endgame::Cache;
+use super::probcut::Margins;
+use super::root::Root;
+use super::split::{MIN_SPLIT_DEPTH, MIN_SPLIT_EMPTIES, help};
+use super::table::Table;
+use super::team::Team;
+use super::time::Timer;
+use super::worker::{Shared, Worker};
+use super::{Cancel, Certainty, Limits, Line, Report};
+use crate::board::kernels::{Path, with_kernels};
+use crate::board::{Board, Move, Score};
+use crate::eval::{EvalKernels, Weights, evaluate};
+
+/// A cautious guess for one thread, until a solve has been timed.
+const UNMEASURED_NODES_PER_SECOND: f64 = 2e7;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SetupError {
+    #[error("cannot reserve {0} MB for the transposition table: {1}")]
+    Memory(usize, io::Error),
+    #[error("cannot start {0} threads: {1}")]
+    Threads(usize, String),
+}
+
+pub(crate) struct Searcher {
+    path: Path,
+    weights: Arc<Weights>,
+    margins: Margins,
+    table: Table,
+    /// Since the table was cleared.
+    stores: u64,
+    /// One for each thread, the caller's first.
+    caches: Vec<Mutex<Cache>>,
+    /// The threads beside the caller's.
+    helpers: Option<rayon::ThreadPool>,
+    /// When solving.
+    nodes_per_second: f64,
+}
+
+impl Searcher {
+    pub fn new(
+        path: Path,
+        weights: Arc<Weights>,
+        threads: usize,
+        hash_mb: usize,
+    ) -> Result<Self, SetupError> {
+        super::tune::init();
+        let no_threads = |error: &dyn ToString| SetupError::Threads(threads, error.to_string());
+        let table = Table::new(hash_mb).map_err(|error| SetupError::Memory(hash_mb, error))?;
+        let caches = (0..threads).map(|_| Cache::new(threads).map(Mutex::new)).collect::<io::Result<_>>();
+        let pool = || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads - 1)
+                .thread_name(|n| format!("search {n}"))
+                .build()
+        };
+        Ok(Self {
+            path,
+            margins: Margins::new(&weights.spread),
+            weights,
+            table,
+            stores: 0,
+            caches: caches.map_err(|error| no_threads(&error))?,
+            helpers: (threads > 1).then(pool).transpose().map_err(|error| no_threads(&error))?,
+            nodes_per_second: UNMEASURED_NODES_PER_SECOND,
+        })
+    }
+
+    pub fn path(&self) -> Path {
+        self.path
+    }
+
+    pub fn evaluate(&self, board: Board) -> Score {
+        Score::from_units(with_kernels!(self.path, k => evaluate(k, self.weights.evaluator(), board)))
+    }
+
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.stores = 0;
+        for cache in &mut self.caches {
+            cache.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+        }
+    }
+
+    /// A search that nobody watches or cancels.
+    pub fn search(&mut self, board: Board, limits: &Limits) -> Report {
+        self.search_with(board, limits, &Cancel::new(), &mut |_| {})
+    }
+
+    pub fn search_with(
+        &mut self,
+        board: Board,
+        limits: &Limits,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        if board.moves() != 0 {
+            return with_kernels!(self.path, k => self.search_moves(k, board, limits, cancel, progress));
+        }
+        if board.is_over() {
+            let line = Line {
+                moves: Vec::new(),
+                score: Score::from_discs(board.final_score()),
+                depth: 0,
+                certainty: Certainty::Exact,
+            };
+            return Report { lines: vec![line], nodes: 1, elapsed: std::time::Duration::ZERO };
+        }
+        let after_pass = |mut report: Report| {
+            let line = &mut report.lines[0];
+            line.moves.insert(0, Move::Pass);
+            line.score = -line.score;
+            report
+        };
+        let mut reply = Limits { lines: 1, first_moves: u64::MAX, ..limits.clone() };
+        if limits.clock.is_some() {
+            reply = reply.depth(1);
+        }
+        after_pass(
+            self.search_with(board.passed(), &reply, cancel, &mut |report| {
+                progress(&after_pass(report.clone()))
+            }),
+        )
+    }
+
+    fn search_moves<K: EvalKernels>(
+        &mut self,
+        k: K,
+        board: Board,
+        limits: &Limits,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        self.table.begin_search();
+        // Waking the helpers takes longer than a search that is too small to share.
+        let shareable =
+            board.empties() >= MIN_SPLIT_EMPTIES && limits.depth.is_none_or(|depth| depth >= MIN_SPLIT_DEPTH);
+        let helpers = self.helpers.as_ref().filter(|_| shareable);
+        let team = Team::new(if helpers.is_some() { self.caches.len() } else { 1 }, limits.nodes, cancel);
+        let shared = Shared {
+            team: &team,
+            table: &self.table,
+            evaluator: self.weights.evaluator(),
+            margins: &self.margins,
+        };
+        let cache = |seat: usize| self.caches[seat].lock().unwrap_or_else(PoisonError::into_inner);
+
+        let mut lead = || {
+            let _guard = team.stop_on_exit();
+            let mut cache = cache(0);
+            let mut worker = Worker::new(shared, 0, &mut cache);
+            let timer = Timer::new(limits, board.empties(), self.nodes_per_second);
+            let lines = Root::new(k, &mut worker, board, limits, self.stores).run(timer, progress);
+            worker.report_work();
+            lines
+        };
+        let lines = match helpers {
+            None => lead(),
+            Some(pool) => pool.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, thread| {
+                    let seat = thread.index() + 1;
+                    help(k, &mut Worker::new(shared, seat, &mut cache(seat)));
+                });
+                lead()
+            }),
+        };
+
+        let report = Report { lines, nodes: team.nodes(), elapsed: team.elapsed() };
+        self.stores += team.stores();
+        if report.elapsed.as_millis() >= 5 {
+            // Midgame nodes, which are mostly evaluations, cost about four of the solver's.
+            let factor = if report.best().certainty >= Certainty::Outcome { 1.0 } else { 4.0 };
+            self.nodes_per_second = factor * report.nodes as f64 / report.elapsed.as_secs_f64();
+        }
+        report
+    }
+}

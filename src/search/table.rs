@@ -1,0 +1,320 @@
+//! The transposition table that all threads share.
+//!
+//! An entry holds the whole board, so there are no false hits, and a sequence number, so there are
+//! no torn reads. Only a prefix of the memory is in use, which grows with the search: a small
+//! problem stays in the cache, and clearing costs no more than the search did.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::probcut::Selectivity;
+use crate::board::kernels::prefetch;
+use crate::board::{Board, Score, Square};
+use crate::memory::Pages;
+
+const MIN_BUCKETS: usize = 256;
+
+/// What is known about a position. All zeros is an unused entry.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
+    lower: i16,
+    upper: i16,
+    depth: u8,
+    selectivity: u8,
+    /// A square's index, or [`Self::NO_MOVE`].
+    best: u8,
+    age: u8,
+}
+
+impl Entry {
+    const NO_MOVE: u8 = 64;
+
+    /// The result `score` of a search with the window `alpha..beta`.
+    #[inline(always)]
+    pub fn new(
+        depth: u32,
+        selectivity: Selectivity,
+        [alpha, beta]: [i32; 2],
+        score: i32,
+        best: Square,
+    ) -> Self {
+        Self {
+            lower: if score > alpha { score } else { -Score::MAX } as i16,
+            upper: if score < beta { score } else { Score::MAX } as i16,
+            depth: depth as u8,
+            selectivity: selectivity as u8,
+            best: if score > alpha { best.index() as u8 } else { Self::NO_MOVE },
+            age: 0,
+        }
+    }
+
+    /// The bound that settles whether the score exceeds `alpha`, if the search behind this entry
+    /// was as deep and as careful as the one asking.
+    #[inline(always)]
+    pub fn settles(self, depth: u32, selectivity: Selectivity, alpha: i32) -> Option<i32> {
+        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
+        if u32::from(self.depth) < depth || self.selectivity < selectivity as u8 {
+            None
+        } else if lower > alpha {
+            Some(lower)
+        } else {
+            (upper <= alpha).then_some(upper)
+        }
+    }
+
+    /// The move that last raised the score, as a set of at most one square.
+    #[inline(always)]
+    pub fn hint(self) -> u64 {
+        1u64.unbounded_shl(self.best.into())
+    }
+
+    /// What to keep when `self` is learned about a position that already has the entry `old`.
+    #[inline(always)]
+    fn merged(mut self, old: Self) -> Self {
+        let (quality, old_quality) = ((self.depth, self.selectivity), (old.depth, old.selectivity));
+        if quality < old_quality {
+            let best = if old.best == Self::NO_MOVE { self.best } else { old.best };
+            return Self { age: self.age, best, ..old };
+        }
+        if quality == old_quality && old.lower <= self.upper && self.lower <= old.upper {
+            if old.lower > self.lower {
+                (self.lower, self.best) = (old.lower, old.best);
+            }
+            self.upper = self.upper.min(old.upper);
+        }
+        if self.best == Self::NO_MOVE {
+            self.best = old.best;
+        }
+        self
+    }
+}
+
+#[repr(C)]
+struct Slot {
+    /// Odd while a writer is at work.
+    sequence: AtomicU64,
+    mover: AtomicU64,
+    opponent: AtomicU64,
+    entry: AtomicU64,
+}
+
+impl Slot {
+    /// May mix the words of two writes.
+    #[inline(always)]
+    fn peek(&self) -> (Board, Entry) {
+        let board = Board { mover: self.mover.load(Relaxed), opponent: self.opponent.load(Relaxed) };
+        (board, bytemuck::cast(self.entry.load(Relaxed)))
+    }
+
+    /// The words of one write, or nothing if a writer interfered.
+    #[inline(always)]
+    fn read(&self) -> Option<(Board, Entry)> {
+        let before = self.sequence.load(Acquire);
+        let contents = self.peek();
+        fence(Acquire);
+        (before.is_multiple_of(2) && self.sequence.load(Relaxed) == before).then_some(contents)
+    }
+
+    /// Never waits: if another writer is here, the update is dropped.
+    #[inline(always)]
+    fn update(&self, board: Board, mut entry: Entry) {
+        let before = self.sequence.load(Relaxed) & !1;
+        if self.sequence.compare_exchange(before, before + 1, Acquire, Relaxed).is_err() {
+            return;
+        }
+        fence(Release);
+        let (old_board, old) = self.peek();
+        if old_board == board {
+            entry = entry.merged(old);
+        }
+        self.mover.store(board.mover, Relaxed);
+        self.opponent.store(board.opponent, Relaxed);
+        self.entry.store(bytemuck::cast(entry), Relaxed);
+        self.sequence.store(before + 2, Release);
+    }
+}
+
+#[repr(C, align(64))]
+struct Bucket([Slot; 2]);
+
+pub(super) struct Table {
+    /// Points into `_memory`, which is reached in no other way.
+    first: NonNull<Bucket>,
+    capacity: usize,
+    _memory: Pages,
+    /// The buckets in use; never more than `capacity`. Those beyond are all zeros.
+    active: AtomicUsize,
+    age: u8,
+}
+
+// SAFETY: the table owns the memory behind its pointer, and shares only atomics.
+unsafe impl Send for Table {}
+// SAFETY: as above.
+unsafe impl Sync for Table {}
+
+impl Table {
+    pub fn new(megabytes: usize) -> io::Result<Self> {
+        let bytes = megabytes.max(1).checked_mul(1 << 20).ok_or(io::ErrorKind::OutOfMemory)?;
+        let mut memory = Pages::zeroed(bytes)?;
+        let first = NonNull::from(memory.bytes_mut()).cast();
+        Ok(Self {
+            first,
+            capacity: bytes / size_of::<Bucket>(),
+            _memory: memory,
+            active: MIN_BUCKETS.into(),
+            age: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        // SAFETY: the mapping is page-aligned, holds `capacity` buckets and lives as long as
+        // `self`; zeros are valid atomics.
+        unsafe { std::slice::from_raw_parts(self.first.as_ptr(), self.active.load(Relaxed)) }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, board: Board) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(board.key()) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, board: Board) {
+        prefetch(self.bucket(board));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, board: Board) -> Option<Entry> {
+        for slot in &self.bucket(board).0 {
+            if let Some((found, entry)) = slot.read()
+                && found == board
+            {
+                return Some(entry);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn store(&self, board: Board, entry: Entry) {
+        self.insert(board, Entry { age: self.age, ..entry });
+    }
+
+    /// Takes the board's own slot, or else that of an earlier search, or else the shallower.
+    #[inline(always)]
+    fn insert(&self, board: Board, entry: Entry) {
+        let [first, second] = &self.bucket(board).0;
+        let worth = |slot: &Slot| match slot.peek() {
+            (found, _) if found == board => -1,
+            (_, old) => i32::from(old.depth) * if old.age == self.age { 8 } else { 1 },
+        };
+        (if worth(first) <= worth(second) { first } else { second }).update(board, entry);
+    }
+
+    /// Marks what is stored so far as the first to be replaced.
+    pub fn begin_search(&mut self) {
+        self.age = self.age.wrapping_add(1);
+    }
+
+    pub fn clear(&mut self) {
+        // SAFETY: that many buckets are within the mapping, and `&mut self` excludes other users.
+        unsafe { self.first.write_bytes(0, *self.active.get_mut()) };
+        self.active = MIN_BUCKETS.into();
+    }
+
+    /// Grows to hold about `entries`, as far as the memory allows. Entries that have not been moved
+    /// when `interrupted` says so are lost, which is harmless.
+    pub fn reserve(&self, entries: u64, interrupted: impl Fn() -> bool) {
+        let old = self.buckets();
+        let wanted = usize::try_from(entries / 2).unwrap_or(usize::MAX).min(self.capacity);
+        if wanted <= old.len() {
+            return;
+        }
+        self.active.fetch_max(wanted.max(2 * old.len()).min(self.capacity), Relaxed);
+        // Entries only move up, so going down meets none twice.
+        for (index, bucket) in old.iter().enumerate().rev() {
+            if index % 1024 == 0 && interrupted() {
+                return;
+            }
+            for slot in &bucket.0 {
+                if let Some((board, entry)) = slot.read()
+                    && entry.depth > 0
+                {
+                    slot.update(Board::default(), Entry::zeroed());
+                    self.insert(board, entry);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::naive::random_board;
+
+    const A1: Square = Square::from_index(0);
+
+    fn bound(depth: u32, selectivity: Selectivity, alpha: i32, score: i32) -> Entry {
+        Entry::new(depth, selectivity, [alpha, alpha + 1], score, A1)
+    }
+
+    #[test]
+    fn a_bound_serves_only_searches_that_ask_no_more() {
+        let entry = bound(10, Selectivity::Percent95, 0, 200);
+        assert_eq!(entry.settles(10, Selectivity::Percent73, 100), Some(200));
+        assert_eq!(entry.settles(10, Selectivity::Percent95, 200), None);
+        assert_eq!(entry.settles(11, Selectivity::Percent95, 100), None);
+        assert_eq!(entry.settles(10, Selectivity::None, 100), None);
+    }
+
+    #[test]
+    fn a_guess_never_mixes_with_a_proof() {
+        let (guess, proof) =
+            (bound(20, Selectivity::Percent99, 0, 512), bound(20, Selectivity::None, 600, 512));
+        for merged in [guess.merged(proof), proof.merged(guess)] {
+            assert_eq!(merged.settles(20, Selectivity::None, 0), None);
+            assert_eq!(merged.settles(20, Selectivity::None, 512), Some(512));
+            assert_eq!(merged.hint(), A1.bit());
+        }
+    }
+
+    #[test]
+    fn growing_keeps_entries_and_clearing_drops_them() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut table = Table::new(3).unwrap();
+        let mut boards: Vec<_> = (0..300).map(|_| random_board(&mut rng, 20)).collect();
+        boards.iter().for_each(|&board| table.store(board, bound(5, Selectivity::None, 0, 9)));
+        boards.retain(|&board| table.probe(board).is_some());
+        table.reserve(u64::MAX, || false);
+        assert!(boards.len() > 200 && boards.iter().all(|&board| table.probe(board).is_some()));
+        table.clear();
+        table.reserve(u64::MAX, || true);
+        assert!(boards.iter().all(|&board| table.probe(board).is_none()));
+    }
+
+    #[test]
+    fn racing_writers_never_tear_an_entry() {
+        let slot = Slot { sequence: 0.into(), mover: 0.into(), opponent: 0.into(), entry: 0.into() };
+        std::thread::scope(|scope| {
+            for thread in 0..4 {
+                let slot = &slot;
+                scope.spawn(move || {
+                    for word in (1..200_000u64).map(|count| count * 4 + thread) {
+                        slot.update(Board { mover: word, opponent: word }, bytemuck::cast(word));
+                        if let Some((board, entry)) = slot.read() {
+                            assert_eq!([board.opponent, bytemuck::cast(entry)], [board.mover; 2]);
+                        }
+                    }
+                });
+            }
+        });
+    }
+}

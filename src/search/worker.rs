@@ -1,0 +1,69 @@
+//! One thread's state during a search.
+
+use std::sync::Arc;
+
+use super::endgame::Cache;
+use super::lookahead::History;
+use super::probcut::{Margins, Selectivity};
+use super::split::Split;
+use super::table::{Entry, Table};
+use super::team::Team;
+use super::{Aborted, Searched};
+use crate::board::Board;
+use crate::eval::Evaluator;
+
+/// Some tens of microseconds: prompt, and rare enough that reading the clock costs nothing.
+const NODES_BETWEEN_POLLS: u64 = 512;
+
+/// What all threads of a search read.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub team: &'a Team,
+    pub table: &'a Table,
+    pub evaluator: Evaluator<'a>,
+    pub margins: &'a Margins,
+}
+
+pub(super) struct Worker<'a> {
+    pub shared: Shared<'a>,
+    /// The worker's place in the team; 0 runs the root.
+    pub seat: usize,
+    pub cache: &'a mut Cache,
+    pub history: History,
+    pub selectivity: Selectivity,
+    /// The nearest split point above the node being searched.
+    pub split: Option<Arc<Split>>,
+    /// Nodes and table stores that the team has not been told of yet.
+    pub nodes: u64,
+    stores: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: Shared<'a>, seat: usize, cache: &'a mut Cache) -> Self {
+        let (history, selectivity) = (History::new(), Selectivity::None);
+        Self { shared, seat, cache, history, selectivity, split: None, nodes: 0, stores: 0 }
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, board: Board, entry: Entry) {
+        self.stores += 1;
+        self.shared.table.store(board, entry);
+    }
+
+    /// Now and then, checks whether the work in hand is still wanted.
+    #[inline(always)]
+    pub fn poll(&mut self) -> Searched<()> {
+        if self.nodes < NODES_BETWEEN_POLLS { Ok(()) } else { self.check() }
+    }
+
+    #[inline(never)]
+    pub fn check(&mut self) -> Searched<()> {
+        self.report_work();
+        let refuted = self.split.as_deref().is_some_and(Split::is_moot);
+        if refuted || self.shared.team.must_stop() { Err(Aborted) } else { Ok(()) }
+    }
+
+    pub fn report_work(&mut self) {
+        self.shared.team.add_work(std::mem::take(&mut self.nodes), std::mem::take(&mut self.stores));
+    }
+}
