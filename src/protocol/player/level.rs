@@ -72,7 +72,8 @@ impl Handicap {
     /// `limits`, cut down to this level's sight.
     pub fn restrict(&self, limits: Limits) -> Limits {
         let depth = limits.depth.map_or(self.depth, |depth| depth.min(self.depth));
-        limits.depth(depth).lines(usize::MAX)
+        // Scoring every move is dear at depth, and a cool level would never draw the worse ones.
+        limits.depth(depth).lines(if self.temperature < 2.0 { 3 } else { usize::MAX })
     }
 
     /// Draws one of `lines`, which come best first, with odds that fall as the loss grows.

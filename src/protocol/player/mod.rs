@@ -109,14 +109,12 @@ impl Player {
 
     fn think(&mut self, position: &Position, limits: Limits, cancel: &Cancel) -> Choice {
         let handicap = self.settings.level.handicap();
-        let limits = match handicap {
-            Some(handicap) => {
-                // What hints or analysis left in the table would make the level see further.
-                self.engine.clear();
-                handicap.restrict(limits)
-            }
-            None => or_default_time(limits),
-        };
+        let mut limits = or_default_time(limits);
+        if let Some(handicap) = handicap {
+            // What hints or analysis left in the table would make the level see further.
+            self.engine.clear();
+            limits = handicap.restrict(limits);
+        }
         let report = self.engine.search_with(position, &limits, cancel, |_| {});
         let line = handicap.map_or(report.best(), |handicap| handicap.pick(&report.lines, &mut self.rng));
         log::info!("{line:?}, {} nodes in {:.3?}", report.nodes, report.elapsed);
