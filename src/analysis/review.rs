@@ -137,7 +137,6 @@ pub(crate) struct Review {
     pub last: Position,
     /// The score of the last position for its mover, which is the result if the game is over.
     pub last_score: Discs,
-    pub last_is_exact: bool,
     /// The index of the ply at which the side that ends behind went behind for good.
     pub losing_ply: Option<usize>,
     pub nodes: u64,
@@ -150,14 +149,7 @@ impl Review {
         let report = searcher.search(&last, &strength.limits(&last));
         let (last_score, last_is_exact) =
             (report.best().score.into(), report.best().certainty == Certainty::Exact);
-        let mut review = Self {
-            plies: Vec::new(),
-            last,
-            last_score,
-            last_is_exact,
-            losing_ply: None,
-            nodes: report.nodes,
-        };
+        let mut review = Self { plies: Vec::new(), last, last_score, losing_ply: None, nodes: report.nodes };
 
         let mut next = (last_score, last_is_exact);
         for (&played, &position) in game.moves().iter().zip(game.positions()).rev() {
@@ -189,9 +181,13 @@ impl Review {
         played: Scored,
         strength: &Strength,
     ) -> Vec<Scored> {
-        let mut others = position.legal_moves();
-        others.retain(|&other| other != played.played);
-        let mut choices = vec![played];
+        // A mirror image of the move played, as at the start, is the same move and gets its score.
+        let shape = |choice: Move| position.play(choice).map(|after| after.board().canonical().0);
+        let (mut same, others): (Vec<_>, Vec<_>) =
+            position.legal_moves().into_iter().partition(|&choice| shape(choice) == shape(played.played));
+        same.sort_by_key(|&choice| choice != played.played);
+        let mut choices: Vec<_> =
+            same.into_iter().map(|choice| Scored { played: choice, ..played }).collect();
         if !others.is_empty() {
             let report =
                 searcher.search(position, &strength.limits(position).among(&others).lines(usize::MAX));
@@ -264,7 +260,6 @@ impl Review {
 
     /// Where the game was decided, in a sentence.
     pub fn conclusion(&self) -> String {
-        let is_decided = self.last.is_over() || self.last_is_exact;
         let Some(loser) = self.loser().map(side_name) else {
             return if self.last.is_over() { "The game was drawn." } else { "The last position is even." }
                 .into();
@@ -274,7 +269,7 @@ impl Review {
         };
         format!(
             "{loser} {} at move {}: {} scores {:+} where {} scores {:+}.",
-            if is_decided { "lost the game" } else { "fell behind" },
+            if self.last.is_over() { "lost the game" } else { "fell behind" },
             ply.number.unwrap_or_default(),
             ply.played.played,
             ply.played.score,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::moves::single_move;
-use super::record::{decimal, next_move_number, play_as};
+use super::record::{decimal, next_move_number, play_as, xot_moves};
 use super::text::fold;
 use super::tree::{Property, read_label, unescape, write_labels};
 use super::{Ending, GameResult, Note, Parsed, Record, TimeControl, board, excerpt, printable};
@@ -22,7 +22,7 @@ pub(super) fn parse(properties: &[Property<'_>]) -> Parsed<Record> {
         match &key {
             b"TY" => {
                 check_type(value)?;
-                record.mark_if_xot(value);
+                record.opening = xot_moves(value).unwrap_or(record.opening);
             }
             b"BO" if !record.game.moves().is_empty() => return Err("the board BO comes after a move".into()),
             b"BO" => record.game = Game::from_position(parse_board(value)?),

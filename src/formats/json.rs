@@ -4,19 +4,62 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::moves::MoveText;
-use super::text::fold;
-use super::{Ending, GameResult, Parsed, Record, board, excerpt, pgn};
+use super::record::xot_moves;
+use super::text::{Input, fold};
+use super::{Ending, GameResult, MAX_RECORD_BYTES, Parsed, Record, board, excerpt, pgn, refuse_length};
 use crate::board::{Color, Game, Position};
 
 const FORMAT: &str = "flank-game/1";
 const MATCH_FORMAT: &str = "flank-match/1";
 
-/// Whether a line begins an object, rather than a `{comment}`.
-pub(super) fn is_object(line: &str) -> bool {
-    line.strip_prefix('{').is_some_and(|rest| rest.trim().is_empty() || rest.trim_start().starts_with('"'))
+/// Where on this line an object begins, if one does. In an array, `[` or `,` comes before it.
+pub(super) fn find_start(input: &mut Input) -> Option<usize> {
+    let start = input.find(0, |byte| !b"[, \t".contains(&byte))?;
+    if input.available().get(start) != Some(&b'{') {
+        return None;
+    }
+    // Anything else in braces is a comment.
+    let next = input.find(start + 1, |byte| byte != b' ')?;
+    input.available().get(next).is_some_and(|byte| b"\"}\r\n".contains(byte)).then_some(start)
 }
 
-pub(super) fn parse(text: &str) -> Parsed<Record> {
+/// Reads the object that `input` stands at, and moves past it even if it is bad.
+pub(super) fn read(input: &mut Input) -> Parsed<Record> {
+    let Some(length) = measure(input) else {
+        input.consume(MAX_RECORD_BYTES);
+        input.skip_line();
+        return Err(refuse_length("game"));
+    };
+    let record = parse(&input.text(length));
+    input.consume(length);
+    record
+}
+
+/// An object ends where its brackets close, or with its first line if that was cut short.
+fn measure(input: &mut Input) -> Option<usize> {
+    let (mut at, mut depth, mut in_string, mut is_indented) = (0, 0, false, false);
+    loop {
+        at = input.find(at, |byte| b"{}\"\\\r\n".contains(&byte))?;
+        match input.available().get(at) {
+            None => return Some(at),
+            Some(b'\r' | b'\n') => {
+                is_indented = is_indented || input.available()[..at].trim_ascii_end() == b"{";
+                if !is_indented {
+                    return Some(at);
+                }
+            }
+            Some(b'\\') => at += usize::from(matches!(input.peek(at + 2).get(at + 1), Some(b'"' | b'\\'))),
+            Some(b'"') => in_string = !in_string,
+            Some(_) if in_string => {}
+            Some(b'{') => depth += 1,
+            Some(_) if depth == 1 => return Some(at + 1),
+            Some(_) => depth -= 1,
+        }
+        at += 1;
+    }
+}
+
+fn parse(text: &str) -> Parsed<Record> {
     let object: Value = serde_json::from_str(text).map_err(|error| format!("bad JSON: {error}"))?;
     if let Some(format) = object["format"].as_str()
         && format.starts_with("flank-")
@@ -27,7 +70,8 @@ pub(super) fn parse(text: &str) -> Parsed<Record> {
             excerpt(format)
         ));
     }
-    let label = |value: &Value| value.as_str().or(value["name"].as_str()).unwrap_or_default().to_owned();
+    let label =
+        |value: &Value| value.as_str().or(value["name"].as_str()).unwrap_or_default().trim().to_owned();
     let player = |key: &str, seat: usize| label(object.get(key).unwrap_or(&object["players"][seat]));
     let mut record = Record {
         black: player("black", 0),
@@ -54,7 +98,7 @@ pub(super) fn parse(text: &str) -> Parsed<Record> {
     record.opening = match ["opening_length", "opening"].iter().find_map(|&key| object.get(key)) {
         Some(Value::String(moves)) => MoveText::scan(moves)?.count,
         Some(count) => count.as_u64().unwrap_or(0).min(64) as usize,
-        None => discs(&record.game),
+        None => xot_moves(&record.event).unwrap_or(discs(&record.game)),
     };
     match object.get("transcript").or(object.get("moves")).or(quest.get("moves")) {
         Some(moves) => play(&mut record.game, moves)?,

@@ -1,7 +1,7 @@
 //! Records with no brackets round them, transcripts and boards, which may run over several lines.
 
 use super::board::{self, Cells};
-use super::moves::MoveText;
+use super::moves::{MoveText, has_run_of_squares};
 use super::text::{Input, fold};
 use super::{Parsed, Record, excerpt, pgn};
 use crate::board::{Game, Position};
@@ -28,13 +28,13 @@ pub(super) fn read(line: &str, input: &mut Input) -> Line {
         Ok(moves) => moves,
         Err(fault) => return Line::Record(Err(fault)),
     };
-    if moves.count == 0 {
+    if moves.count == 0 && (moves.is_empty() || !has_run_of_squares(line)) {
         return classify_without_moves(line, &moves);
     }
     let mut game = Game::new();
     let played = moves.play_on(&mut game).and_then(|()| carry_on(&mut game, input));
     match played {
-        Err(fault) if moves.count < 3 && has_plain_word(line) => Line::Words(fault),
+        Err(fault) if moves.count == 1 && has_plain_word(line) => Line::Words(fault),
         _ => Line::Record(played.map(|()| game.into())),
     }
 }
@@ -132,7 +132,12 @@ fn carry_on(game: &mut Game, input: &mut Input) -> Parsed<()> {
         let stands_alone = opens && moves.play_on(&mut Game::new()).is_ok();
         match continued {
             Ok(()) if wrapped || moves.numbered || !stands_alone => (*game, wrapped) = (longer, true),
-            Err(fault) if !opens || (wrapped && !stands_alone) => {
+            // A move or two may fit by chance, and the game before a bad one must not be lost.
+            Err(fault)
+                if !stands_alone
+                    && (wrapped
+                        || (!opens && (moves.numbered || longer.moves().len() > game.moves().len() + 2))) =>
+            {
                 input.consume(length);
                 skip_rest_of_game(input);
                 return Err(fault);

@@ -91,6 +91,14 @@ fn excerpt(text: &str) -> String {
     }
 }
 
+fn refuse_length(what: &str) -> String {
+    format!("the {what} is over the limit of {} MiB", MAX_RECORD_BYTES >> 20)
+}
+
+fn refuse_nesting() -> String {
+    format!("variations are nested over the limit of {MAX_NESTING} deep")
+}
+
 fn refuse_size(size: impl std::fmt::Display) -> String {
     format!("a {size}x{size} board is not supported: flank plays 8x8 Othello")
 }

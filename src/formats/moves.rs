@@ -1,7 +1,7 @@
 //! Moves as people write them: run together or apart, numbered, with words around them.
 
 use super::record::{next_move_number, play};
-use super::{MAX_NESTING, Parsed, excerpt};
+use super::{MAX_NESTING, Parsed, excerpt, refuse_nesting};
 use crate::board::{Game, Move, Square};
 
 /// Among words, fewer squares than this are more likely part of a sentence than a game.
@@ -174,10 +174,23 @@ fn is_word_byte(byte: u8) -> bool {
 
 /// Whether a word that is no move was probably meant as one, so that to skip it would misread.
 fn resembles_moves(word: &str, after_moves: bool) -> bool {
-    let is_square = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit();
-    let squares = word.as_bytes().windows(2).filter(|pair| is_square(pair)).count();
+    let squares = count_square_shapes(word);
     let short = word.len() <= 2 && !word.eq_ignore_ascii_case("vs");
-    squares >= 3 || (squares > 0 && (short || (after_moves && word.len() <= 4))) || (after_moves && short)
+    squares >= FEWEST_MOVES_AMONG_WORDS
+        || (squares > 0 && (short || (after_moves && word.len() <= 4)))
+        || (after_moves && short)
+}
+
+/// Whether a line holds something like moves run together, readable or not.
+pub(super) fn has_run_of_squares(line: &str) -> bool {
+    line.split_whitespace().any(|word| count_square_shapes(word) >= FEWEST_MOVES_AMONG_WORDS)
+}
+
+fn count_square_shapes(word: &str) -> usize {
+    word.as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit())
+        .count()
 }
 
 /// The length of the `{comment}` or `(variation)` that `bytes` begin with.
@@ -192,7 +205,7 @@ fn comment_length(bytes: &[u8]) -> Parsed<usize> {
             _ => {}
         }
         if depth > MAX_NESTING {
-            return Err(format!("variations are nested over the limit of {MAX_NESTING} deep"));
+            return Err(refuse_nesting());
         } else if depth == 0 && !in_braces {
             return Ok(at + 1);
         }

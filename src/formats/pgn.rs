@@ -1,10 +1,10 @@
 //! Othello PGN: tags, then numbered moves with Black first.
 
 use super::moves::{MoveText, leading_move};
-use super::record::{XOT_MOVES, is_plain_date};
+use super::record::{XOT_MOVES, is_plain_date, xot_moves};
 use super::text::{Input, fold};
 use super::{Ending, GameResult, MAX_RECORD_BYTES, Parsed, Record, board, excerpt, printable};
-use super::{refuse_size, refuse_variant};
+use super::{refuse_length, refuse_size, refuse_variant};
 use crate::board::{Color, Game, Position};
 
 const PAIRS_PER_LINE: usize = 6;
@@ -31,7 +31,7 @@ pub(super) fn read(input: &mut Input) -> Parsed<Record> {
         game.bytes += length;
         if game.bytes > MAX_RECORD_BYTES {
             skip_to_next_game(input);
-            return Err(format!("the game is over the limit of {} MiB", MAX_RECORD_BYTES >> 20));
+            return Err(refuse_length("game"));
         }
         let line = input.text(length);
         if !game.take(line.trim_end(), after_blank) {
@@ -48,11 +48,10 @@ pub(super) fn read(input: &mut Input) -> Parsed<Record> {
 fn skip_to_next_game(input: &mut Input) {
     let mut in_moves = false;
     while input.skip_blanks(true) {
-        let at_tag = input.available()[0] == b'[';
-        if at_tag && in_moves {
+        if in_moves && b"[(".contains(&input.available()[0]) {
             return;
         }
-        in_moves |= !at_tag;
+        in_moves |= input.available()[0] != b'[';
         input.skip_line();
     }
 }
@@ -137,7 +136,7 @@ impl Draft {
                 return Err(value.parse::<u8>().map_or_else(|_| refuse_variant(&value), refuse_size));
             }
             "event" => {
-                record.mark_if_xot(&value);
+                record.opening = xot_moves(&value).unwrap_or(record.opening);
                 record.event = value;
             }
             "variant" => match value.to_ascii_lowercase().as_str() {

@@ -10,7 +10,7 @@ use super::lines::{self, Line};
 use super::table::Table;
 use super::text::{Input, fold};
 use super::wthor::{self, Archive};
-use super::{MAX_RECORD_BYTES, Parsed, Record, json, pgn, printable, tree};
+use super::{Parsed, Record, json, pgn, printable, refuse_length, tree};
 
 /// More lines of words than this at the top are not a title.
 const MAX_TITLE_LINES: usize = 10;
@@ -179,6 +179,10 @@ impl Reader {
 
     fn read_line(&mut self) -> Line {
         let input = &mut self.input;
+        if let Some(start) = json::find_start(input) {
+            input.consume(start);
+            return Line::Record(json::read(input));
+        }
         let may_hold_tree = self.table.is_none() && !b"#%/;[{".contains(&input.available()[0]);
         if may_hold_tree && let Some(start) = tree::find_start(input) {
             input.consume(start);
@@ -186,19 +190,13 @@ impl Reader {
         }
         let Some(length) = input.line_length() else {
             self.in_long_line = true;
-            return Line::Record(Err(format!(
-                "the line is over the limit of {} MiB",
-                MAX_RECORD_BYTES >> 20
-            )));
+            return Line::Record(Err(refuse_length("line")));
         };
         let line = input.text(length).into_owned();
         if pgn::is_tag(&line) {
             return Line::Record(pgn::read(input));
         }
         input.consume(length);
-        if json::is_object(&line) {
-            return Line::Record(read_object(line, input));
-        }
         let folded = fold(&line);
         let folded = folded.trim();
         if lines::is_comment(folded) || folded.is_empty() {
@@ -220,27 +218,6 @@ impl Reader {
     }
 }
 
-/// An object takes one line, or if that is a lone `{`, runs to a `}` that begins a line.
-fn read_object(mut text: String, input: &mut Input) -> Parsed<Record> {
-    if text.trim() == "{" {
-        let mut end = 0;
-        loop {
-            let found = input.find(end, |byte| byte == b'}');
-            end = found
-                .ok_or_else(|| format!("the game is over the limit of {} MiB", MAX_RECORD_BYTES >> 20))?;
-            let bytes = input.available();
-            if end == bytes.len() || bytes[..end].ends_with(b"\n") {
-                end = bytes.len().min(end + 1);
-                break;
-            }
-            end += 1;
-        }
-        text += &input.text(end);
-        input.consume(end);
-    }
-    json::parse(&text)
-}
-
 impl Iterator for Reader {
     type Item = Result<Record, ReadError>;
 
@@ -259,7 +236,10 @@ impl Iterator for Reader {
             _ => None,
         };
         let Some(record) = found else {
-            self.state = State::Ended;
+            let was_read = !matches!(std::mem::replace(&mut self.state, State::Ended), State::Ended);
+            if was_read && self.place.game == 0 && self.input.failure.is_none() {
+                self.remark = Some(self.source_error("it holds no game or position".into()).to_string());
+            }
             let failure = self.input.failure.take()?;
             return Some(Err(self.source_error(format!("cannot read the file: {failure}"))));
         };

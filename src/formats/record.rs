@@ -163,13 +163,14 @@ impl Record {
         let date = date.trim_end_matches(['.', '?']);
         self.date = if is_plain_date(date, b'.') { date.replace('.', "-") } else { date.to_owned() };
     }
+}
 
-    /// Takes the opening as imposed if `label` holds the word XOT.
-    pub(super) fn mark_if_xot(&mut self, label: &str) {
-        if label.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case("xot")) {
-            self.opening = XOT_MOVES;
-        }
-    }
+/// The length of the imposed opening, if `label` holds the word XOT.
+pub(super) fn xot_moves(label: &str) -> Option<usize> {
+    label
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| word.eq_ignore_ascii_case("xot"))
+        .then_some(XOT_MOVES)
 }
 
 pub(super) fn is_plain_date(date: &str, separator: u8) -> bool {

@@ -1,6 +1,7 @@
 //! Games in the rows of a table with a header, such as eOthello's CSV.
 
 use super::moves::MoveText;
+use super::record::xot_moves;
 use super::text::fold;
 use super::{GameResult, Parsed, Record, board, pgn};
 use crate::board::Color;
@@ -57,6 +58,7 @@ impl Table {
                 black: text(Column::Black).to_owned(),
                 white: text(Column::White).to_owned(),
                 event: text(Column::Event).to_owned(),
+                opening: xot_moves(text(Column::Event)).unwrap_or(0),
                 stated_result: pgn::parse_result(text(Column::Result)).or(match text(Column::Winner) {
                     "1" => Some(GameResult::Winner(Color::Black)),
                     "-1" => Some(GameResult::Winner(Color::White)),

@@ -1,7 +1,8 @@
 //! The `(;KEY[value]...)` syntax that GGF and SGF share.
 
+use super::record::xot_moves;
 use super::text::{Input, is_line_end};
-use super::{MAX_NESTING, MAX_RECORD_BYTES, Parsed, Record, excerpt, ggf, sgf};
+use super::{MAX_NESTING, Parsed, Record, excerpt, ggf, refuse_length, refuse_nesting, sgf};
 
 /// A key and one of its values, still escaped.
 pub(super) type Property<'a> = (Key, &'a str);
@@ -34,7 +35,7 @@ fn measure(input: &mut Input) -> Parsed<usize> {
     let (mut at, mut depth, mut in_value) = (0, 0, false);
     loop {
         let found = input.find(at, |byte| matches!(byte, b'(' | b')' | b'[' | b']' | b'\\'));
-        at = found.ok_or_else(|| format!("the game is over the limit of {} MiB", MAX_RECORD_BYTES >> 20))?;
+        at = found.ok_or_else(|| refuse_length("game"))?;
         let cut_short = || Err("the game is cut short: its closing ')' is missing".into());
         let Some(&byte) = input.available().get(at) else { return cut_short() };
         match byte {
@@ -55,7 +56,7 @@ fn measure(input: &mut Input) -> Parsed<usize> {
         if depth == 0 {
             return Ok(at);
         } else if depth > MAX_NESTING {
-            return Err(format!("variations are nested over the limit of {MAX_NESTING} deep"));
+            return Err(refuse_nesting());
         }
     }
 }
@@ -158,8 +159,8 @@ pub(super) fn read_label(record: &mut Record, (key, value): Property<'_>, decode
         b"XO" => record.opening = value.trim().parse().unwrap_or(0),
         _ => {}
     }
-    if matches!(&key, b"EV" | b"GN" | b"ON" | b"RU" | b"TY") && record.opening == 0 {
-        record.mark_if_xot(value);
+    if matches!(&key, b"EV" | b"GN" | b"ON" | b"RU") && record.opening == 0 {
+        record.opening = xot_moves(value).unwrap_or(0);
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::record::{next_move_number, play};
+use super::record::{next_move_number, play, xot_moves};
 use super::text::{Input, decode};
 use super::{GameResult, Parsed, Record, refuse_size};
 use crate::board::Square;
@@ -97,6 +97,7 @@ impl Archive {
             theoretical: (bytes[7] <= 64).then(|| (self.solved_empties, margin(bytes[7]))),
             ..Record::default()
         };
+        record.opening = xot_moves(&record.event).unwrap_or(0);
         for &code in bytes[8..].iter().take_while(|&&code| code != 0) {
             let square = Square::new((code % 10).wrapping_sub(1).into(), (code / 10).wrapping_sub(1).into());
             let square = square
