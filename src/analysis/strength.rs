@@ -5,10 +5,10 @@ use crate::search::Limits;
 
 const POSITION_DEPTH: u32 = 12;
 /// A review scores every move of some sixty positions.
-const REVIEW_DEPTH: u32 = 10;
+const REVIEW_DEPTH: u32 = 9;
 const SOLVED_EMPTIES: u32 = 20;
-/// A solve of this many more empties than the depth takes about as long as a search.
-const EMPTIES_BEYOND_DEPTH: u32 = 10;
+/// A solve of this many more empties than the depth adds little to a review's time.
+const EMPTIES_BEYOND_DEPTH: u32 = 12;
 
 /// Limits for the middle of the game, and the point from which it is solved instead.
 #[derive(Clone, Debug)]

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::moves::single_move;
+use super::moves::{push_move, single_move};
 use super::record::{decimal, next_move_number, play_as, xot_moves};
 use super::text::fold;
 use super::tree::{Property, read_label, unescape, write_labels};
 use super::{Ending, GameResult, Note, Parsed, Record, TimeControl, board, excerpt, printable};
 use super::{refuse_size, refuse_variant};
-use crate::board::{Color, Game, Move, Position};
+use crate::board::{Color, Game, Position};
 
 const ENDINGS: [(&str, Ending); 4] =
     [("r", Ending::Resignation), ("t", Ending::Time), ("s", Ending::Agreement), ("l", Ending::Forfeit)];
@@ -122,7 +122,7 @@ pub(super) fn write(record: &Record) -> String {
     text += &format!("BO[8 {}{}]", rows.join(" "), &start[64..]);
     for (index, (played, position)) in record.game.moves().iter().zip(record.game.positions()).enumerate() {
         text += if position.side_to_move() == Color::Black { "B[" } else { "W[" };
-        text += &if *played == Move::Pass { "PA".into() } else { played.to_string() };
+        push_move(&mut text, *played, "PA");
         let (eval, time) = record.notes.get(index).map_or((None, None), |note| (note.eval, note.time));
         if eval.is_some() || time.is_some() {
             text += &eval.map_or("/".into(), |eval| format!("/{eval:.2}"));

@@ -7,6 +7,7 @@ use super::{Parsed, Record, excerpt, pgn};
 use crate::board::{Game, Position};
 
 /// What a line turned out to be.
+#[expect(clippy::large_enum_variant, reason = "nearly every line is a record")]
 pub(super) enum Line {
     Record(Parsed<Record>),
     /// Nothing to read: a rule, a comment, or a date, score or name that goes with a game.
@@ -72,7 +73,8 @@ fn has_plain_word(line: &str) -> bool {
 
 /// Punctuation alone, such as a row of empty cells or a line under a title.
 fn is_rule(line: &str) -> bool {
-    !line.chars().any(char::is_alphanumeric) && !(line.contains('*') && line.contains(['-', '.']))
+    let has_discs = line.contains('*') && line.contains(['-', '.']);
+    !has_discs && !line.chars().any(char::is_alphanumeric)
 }
 
 fn is_column_letters(line: &str) -> bool {

@@ -37,6 +37,20 @@ impl MoveText {
         while let Some(&byte) = bytes.get(at) {
             let rest = &bytes[at..];
             at += match byte {
+                b' ' | b'.' | b'\n' => 1,
+                // The usual words, a move number and a lone square, need none of the care below.
+                b'0'..=b'9'
+                    if found.count > 0 && matches!(rest, [_, b'.', ..] | [_, b'0'..=b'9', b'.', ..]) =>
+                {
+                    2
+                }
+                b'a'..=b'h' | b'A'..=b'H'
+                    if gap.is_none() && matches!(rest, [_, b'1'..=b'8', b' ' | b'\n' | b'\r', ..]) =>
+                {
+                    found.steps.extend(leading_move(rest).map(|(played, _)| Step::Play(played)));
+                    found.count += 1;
+                    3
+                }
                 b'#' | b'%' => break,
                 b'/' if rest.starts_with(b"//") && (at == 0 || bytes[at - 1] != b':') => break,
                 b'{' | b'(' => comment_length(rest)?,
@@ -159,6 +173,9 @@ pub(super) fn leading_move(bytes: &[u8]) -> Option<(Move, usize)> {
 
 /// A field that holds one move and nothing else; there a hyphen is a pass.
 pub(super) fn single_move(text: &str) -> Option<Move> {
+    if let (2, Some((played, _))) = (text.len(), leading_move(text.as_bytes())) {
+        return Some(played);
+    }
     let text = super::text::fold(text);
     match text.trim() {
         "-" | "--" => Some(Move::Pass),
@@ -166,6 +183,23 @@ pub(super) fn single_move(text: &str) -> Option<Move> {
             .filter(|&(_, length)| length == text.len())
             .map(|(played, _)| played),
     }
+}
+
+/// Appends a move. Formatting each one would take longer than checking the game.
+pub(super) fn push_move(text: &mut String, played: Move, pass: &str) {
+    match played {
+        Move::Place(square) => {
+            text.extend([b'a' + square.file() as u8, b'1' + square.rank() as u8].map(char::from))
+        }
+        Move::Pass => text.push_str(pass),
+    }
+}
+
+/// [`Game::transcript`] without an allocation for each move.
+pub(super) fn transcript(game: &Game) -> String {
+    let mut text = String::with_capacity(2 * game.moves().len() + 1);
+    game.moves().iter().for_each(|&played| push_move(&mut text, played, ""));
+    text
 }
 
 fn is_word_byte(byte: u8) -> bool {

@@ -1,6 +1,6 @@
 //! Othello PGN: tags, then numbered moves with Black first.
 
-use super::moves::{MoveText, leading_move};
+use super::moves::{MoveText, leading_move, push_move};
 use super::record::{XOT_MOVES, is_plain_date, xot_moves};
 use super::text::{Input, fold};
 use super::{Ending, GameResult, MAX_RECORD_BYTES, Parsed, Record, board, excerpt, printable};
@@ -26,8 +26,8 @@ pub(super) fn read(input: &mut Input) -> Parsed<Record> {
             continue;
         }
         let after_blank = input.line > last_line + 1;
-        last_line = input.line;
-        let length = input.line_length().unwrap_or(MAX_RECORD_BYTES + 1);
+        let length =
+            numbered_lines(input.available()).or_else(|| input.line_length()).unwrap_or(MAX_RECORD_BYTES + 1);
         game.bytes += length;
         if game.bytes > MAX_RECORD_BYTES {
             skip_to_next_game(input);
@@ -38,11 +38,26 @@ pub(super) fn read(input: &mut Input) -> Parsed<Record> {
             break;
         }
         input.consume(length);
+        last_line = input.line;
         if game.has_result {
             break;
         }
     }
     game.finish()
+}
+
+/// The length of the whole lines of nothing but numbered moves that `bytes` begin with. Archives
+/// put each pair on a line, and taking those one at a time would double the time to read them.
+fn numbered_lines(bytes: &[u8]) -> Option<usize> {
+    let (mut length, mut rest) = (None, bytes);
+    while rest.first().is_some_and(u8::is_ascii_digit)
+        && let Some(end) =
+            rest.iter().position(|&byte| !byte.is_ascii_alphanumeric() && byte != b' ' && byte != b'.')
+        && let [b'\n', next @ ..] | [b'\r', b'\n', next @ ..] = &rest[end..]
+    {
+        (length, rest) = (Some(bytes.len() - rest.len() + end), next);
+    }
+    length
 }
 
 fn skip_to_next_game(input: &mut Input) {
@@ -90,7 +105,11 @@ impl Draft {
 
     fn take_moves(&mut self, mut line: &str) {
         while !line.is_empty() {
-            let end = if self.in_comment { line.find('}') } else { line.find(['{', ';', '%', '#']) };
+            let end = if self.in_comment {
+                line.find('}')
+            } else {
+                line.bytes().position(|byte| matches!(byte, b'{' | b';' | b'%' | b'#'))
+            };
             let text = line[..end.unwrap_or(line.len())].trim();
             if !self.in_comment && !text.is_empty() {
                 self.moves.push_str(text);
@@ -247,11 +266,12 @@ pub(super) fn write(record: &Record) -> String {
     let first_slot = usize::from(start.side_to_move() == Color::White);
     for (slot, played) in (first_slot..).zip(record.game.moves()) {
         if slot % 2 == 0 {
-            text += &format!("{}. ", slot / 2 + 1);
+            text += &(slot / 2 + 1).to_string();
+            text += ". ";
         } else if slot == first_slot {
             text += "1... ";
         }
-        text += &played.square().map_or("--".into(), |square| square.to_string());
+        push_move(&mut text, *played, "--");
         text.push(if (slot + 1) % (2 * PAIRS_PER_LINE) == 0 { '\n' } else { ' ' });
     }
     text + &result + "\n"

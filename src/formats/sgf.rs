@@ -1,6 +1,6 @@
 //! Smart Game Format, game 2.
 
-use super::moves::single_move;
+use super::moves::{push_move, single_move};
 use super::record::{decimal, next_move_number, play_as};
 use super::tree::{Property, read_label, unescape, write_labels};
 use super::{Ending, GameResult, Parsed, Record, excerpt, printable, refuse_size, refuse_variant};
@@ -131,8 +131,10 @@ pub(super) fn write(record: &Record) -> String {
         text += &format!("C[{}]", escape(&record.comment));
     }
     for (index, (played, position)) in record.game.moves().iter().zip(record.game.positions()).enumerate() {
-        let (Move::Place(square), mover) = (played, position.side_to_move()) else { continue };
-        text += &format!(";{}[{square}]", letter(mover));
+        let (Move::Place(_), mover) = (played, position.side_to_move()) else { continue };
+        text.extend([';', letter(mover), '[']);
+        push_move(&mut text, *played, "");
+        text.push(']');
         let Some(note) = record.notes.get(index) else { continue };
         // SGF's value is Black's.
         let value = note.eval.map(|eval| if mover == Color::Black { eval } else { 0.0 - eval });

@@ -23,7 +23,7 @@ use crate::storage::replace_atomically;
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("layout").args(["json", "sgf", "ggf"]),
-    after_help = "The limits are for each position; with none it looks 10 moves ahead.\n\n\
+    after_help = "The limits are for each position; with none it looks 9 moves ahead.\n\n\
     Examples:\n  flank review game.pgn --html review.html\n  flank review games.wtb --json --out reviews.jsonl"
 )]
 pub(in crate::cli) struct Args {
