@@ -45,7 +45,7 @@ def measure(args: argparse.Namespace, level: int) -> bool:
     def engine(level: int) -> str:
         if level == 0:
             return shlex.join([sys.executable, __file__, args.flank, "--random-mover"])
-        flags = f"--level {level} --seed {level} --threads 1 --hash 16 --move-time {args.move_time}"
+        flags = f"--level {level} --seed {level} --threads 1 --hash 16 --nodes {args.nodes}"
         return f"{shlex.quote(args.flank)} {flags}"
 
     games = args.slow_games if level >= FIRST_SLOW_LEVEL else args.games
@@ -69,7 +69,7 @@ def main() -> int:
     parser.add_argument("--levels", type=int, nargs="+", default=range(1, 21), choices=range(1, 21), metavar="N")
     parser.add_argument("--games", type=int, default=600, help=f"for each level below {FIRST_SLOW_LEVEL}")
     parser.add_argument("--slow-games", type=int, default=100, help="for each of the other levels")
-    parser.add_argument("--move-time", type=float, default=0.005, help="the most seconds for a move")
+    parser.add_argument("--nodes", type=int, default=30_000, help="the most nodes for a move")
     parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--random-mover", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()

@@ -69,6 +69,7 @@ type React = dyn FnMut(Option<&Message>) -> Reaction + Send;
 struct Watcher {
     react: Box<React>,
     cancel: Cancel,
+    timer_set: bool,
 }
 
 impl Watcher {
@@ -77,6 +78,7 @@ impl Watcher {
         match (self.react)(message) {
             Reaction::Wait => {}
             Reaction::Stop => self.cancel.cancel(),
+            Reaction::StopAfter(_) if std::mem::replace(&mut self.timer_set, true) => {}
             Reaction::StopAfter(delay) => {
                 let cancel = self.cancel.clone();
                 let timer = thread::Builder::new().spawn(move || {
@@ -193,7 +195,11 @@ impl Inbox {
         work: impl FnOnce(&Cancel) -> T,
     ) -> T {
         let cancel = Cancel::new();
-        let mut watcher = Watcher { react: Box::new(move |line| react(line).into()), cancel: cancel.clone() };
+        let mut watcher = Watcher {
+            react: Box::new(move |line| react(line).into()),
+            cancel: cancel.clone(),
+            timer_set: false,
+        };
         let mut queue = self.0.lock();
         let mut dropped = 0;
         queue.waiting.retain(|message| {

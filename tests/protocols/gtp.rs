@@ -62,6 +62,7 @@ fn a_bad_line_is_refused_and_changes_nothing() {
         (b"kgs-time_settings fischer 5", "syntax error"),
         (b"analyze 0", "syntax error"),
         (b"set_option threads 0", "cannot set threads"),
+        (b"set_option weights no-such-file", "cannot set weights"),
         (b"set_option colour red", "cannot set colour: unknown option"),
         (b"loadsgf no-such-file.sgf", "cannot load file"),
         (b"undo \xff", "syntax error: the line is not UTF-8"),

@@ -17,32 +17,36 @@ pub(super) struct Handicap {
     depth: u32,
     /// A move that seems this many discs worse than another is played e times less often.
     temperature: f64,
+    /// How many of the best moves are in the draw. Each one adds to the cost of the search.
+    candidates: usize,
 }
 
-const fn rung(depth: u32, temperature: f64) -> Handicap {
-    Handicap { depth, temperature }
+const ALL: usize = usize::MAX;
+
+const fn rung(depth: u32, temperature: f64, candidates: usize) -> Handicap {
+    Handicap { depth, temperature, candidates }
 }
 
 const LADDER: [Handicap; 19] = [
-    rung(1, 24.0),
-    rung(1, 12.0),
-    rung(1, 8.0),
-    rung(1, 5.5),
-    rung(1, 4.0),
-    rung(1, 3.0),
-    rung(2, 3.0),
-    rung(2, 2.2),
-    rung(2, 1.5),
-    rung(3, 1.5),
-    rung(3, 1.0),
-    rung(4, 1.0),
-    rung(4, 0.6),
-    rung(5, 0.6),
-    rung(6, 0.5),
-    rung(7, 0.4),
-    rung(8, 0.3),
-    rung(10, 0.3),
-    rung(12, 0.2),
+    rung(1, 24.0, ALL),
+    rung(1, 12.0, ALL),
+    rung(1, 7.8, ALL),
+    rung(1, 5.4, ALL),
+    rung(1, 3.6, ALL),
+    rung(1, 2.3, ALL),
+    rung(2, 3.0, ALL),
+    rung(2, 2.2, ALL),
+    rung(2, 1.4, ALL),
+    rung(3, 1.6, ALL),
+    rung(4, 1.7, ALL),
+    rung(4, 1.2, ALL),
+    rung(4, 1.8, 3),
+    rung(5, 1.7, 3),
+    rung(6, 1.5, 3),
+    rung(8, 1.2, 3),
+    rung(11, 0.8, 3),
+    rung(14, 0.8, 2),
+    rung(18, 0.45, 2),
 ];
 
 impl Level {
@@ -72,8 +76,7 @@ impl Handicap {
     /// `limits`, cut down to this level's sight.
     pub fn restrict(&self, limits: Limits) -> Limits {
         let depth = limits.depth.map_or(self.depth, |depth| depth.min(self.depth));
-        // Scoring every move is dear at depth, and a cool level would never draw the worse ones.
-        limits.depth(depth).lines(if self.temperature < 2.0 { 3 } else { usize::MAX })
+        limits.depth(depth).lines(self.candidates)
     }
 
     /// Draws one of `lines`, which come best first, with odds that fall as the loss grows.

@@ -45,12 +45,6 @@ pub(super) struct Choice {
     pub nodes: u64,
 }
 
-impl Choice {
-    fn unsearched(played: Move, score: Option<Score>) -> Self {
-        Self { played, score, nodes: 0 }
-    }
-}
-
 impl Player {
     pub fn new(settings: Settings) -> Result<Self, EngineError> {
         let engine = Engine::new(&settings.engine_options())?;
@@ -96,8 +90,8 @@ impl Player {
             limits = limits.clock(clock.for_search(position.empties(), lag));
         }
         let choice = match position.legal_moves()[..] {
-            [] => Choice::unsearched(Move::Pass, None),
-            [forced] => Choice::unsearched(forced, None),
+            [] => Choice { played: Move::Pass, score: None, nodes: 0 },
+            [played] => Choice { played, score: None, nodes: 0 },
             _ => self.think(&position, limits, cancel),
         };
         if let Some(clock) = turn.clock {

@@ -126,6 +126,8 @@ impl Setup {
         let engine =
             [Color::Black, Color::White].into_iter().find(|&side| record.name(side).starts_with(ENGINE_NAME));
         let person = self.person.or(engine.map(Color::other)).unwrap_or(Color::Black);
+        // The game goes on unless it was decided off the board.
+        record.stated_result = record.ending.and(record.stated_result);
         record.black_clock = self.clock.or(record.black_clock);
         record.white_clock = self.clock.or(record.white_clock);
         Sitting::new(record, person, false)
