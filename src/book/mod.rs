@@ -1,1 +1,93 @@
-//! The opening book.
+//! The opening book: positions, each with the best move that leads out of the book, and scores
+//! backed up from those moves by negamax.
+//!
+//! No links are stored. A move is in the book if the position after it is, so transpositions
+//! cannot be missed.
+
+mod file;
+mod grow;
+mod lookup;
+mod negamax;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use file::Record;
+pub(crate) use grow::{Growth, Question};
+
+use crate::board::{Board, Score, Square};
+
+/// An opening book. The built-in one is used in place, so it costs nothing to open or clone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Book {
+    /// Sorted by board. Each board is canonical, and its mover has a square to play.
+    records: Cow<'static, [Record]>,
+}
+
+/// The best of a position's moves that lead out of the book.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Leaf {
+    square: Square,
+    /// From the mover's view.
+    score: Score,
+    effort: Effort,
+}
+
+/// The search that scored a leaf.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Effort {
+    pub depth: u8,
+    /// Tells one set of weights from another.
+    pub weights: u16,
+}
+
+/// How the book files a position.
+#[derive(Clone, Copy, PartialEq)]
+enum Key {
+    /// The game is over, with this result for the mover.
+    Over(Score),
+    /// Under this canonical board, which is the opponent's if the mover has to pass.
+    Board { board: Board, passed: bool },
+}
+
+impl Key {
+    fn of(board: Board) -> Self {
+        if board.moves() != 0 {
+            Self::Board { board: board.canonical().0, passed: false }
+        } else if board.passed().moves() != 0 {
+            Self::Board { board: board.passed().canonical().0, passed: true }
+        } else {
+            Self::Over(Score::from_discs(board.final_score()))
+        }
+    }
+
+    fn board(self) -> Option<Board> {
+        match self {
+            Self::Over(_) => None,
+            Self::Board { board, .. } => Some(board),
+        }
+    }
+}
+
+impl Book {
+    /// How many positions it holds, counting turned and mirrored ones once.
+    pub fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    fn index(&self, canonical: Board) -> Option<usize> {
+        self.records.binary_search_by_key(&canonical, Record::board).ok()
+    }
+
+    /// The mover's score, if the position is in the book or the game is over.
+    fn value(&self, key: Key) -> Option<Score> {
+        match key {
+            Key::Over(result) => Some(result),
+            Key::Board { board, passed } => {
+                let value = self.records[self.index(board)?].value();
+                Some(if passed { -value } else { value })
+            }
+        }
+    }
+}

@@ -1,10 +1,94 @@
 //! The book commands.
 
+mod build;
+mod read;
+mod searchers;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+
 use super::Outcome;
+use crate::board::Game;
+use crate::book::Book;
+use crate::formats::parse_game;
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Grow, inspect, merge and export opening books
+    #[command(subcommand, after_help = "Example:\n  flank book show f5d6")]
+    Book(Action),
+}
 
-pub(super) fn run(command: Command) -> Outcome {
-    match command {}
+#[derive(clap::Subcommand)]
+pub(super) enum Action {
+    /// Start a book or grow one; it may be killed at any moment and run again
+    Build(build::Args),
+    /// Print the book's moves in a position
+    Show(read::ShowArgs),
+    /// Join books into one
+    Merge(MergeArgs),
+    /// Write every position as a line of JSON
+    Export(read::ExportArgs),
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  flank book merge mine.book tiger.book --out both.book")]
+pub(super) struct MergeArgs {
+    /// The books to join; where they overlap the deeper search counts, and then the earlier book
+    #[arg(value_name = "FILE", required = true)]
+    books: Vec<PathBuf>,
+
+    /// Join the built-in book too, as the last
+    #[arg(long)]
+    built_in: bool,
+
+    /// Write to FILE, which may be one of the books
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub(super) fn run(Command::Book(action): Command) -> Outcome {
+    match action {
+        Action::Build(args) => build::run(&args),
+        Action::Show(args) => read::show(&args),
+        Action::Merge(args) => merge(&args),
+        Action::Export(args) => read::export(&args),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn merge(args: &MergeArgs) -> anyhow::Result<()> {
+    let mut books = args.books.iter().map(|path| Book::load(path)).collect::<Result<Vec<_>, _>>()?;
+    books.extend(args.built_in.then(Book::built_in));
+    let merged = Book::merge(&books);
+    save(&merged, &args.out)?;
+    Ok(writeln!(std::io::stdout(), "{}", summary(&merged))?)
+}
+
+fn save(book: &Book, path: &Path) -> anyhow::Result<()> {
+    book.save(path).with_context(|| format!("cannot write the book {}", path.display()))
+}
+
+fn summary(book: &Book) -> String {
+    let mut text = format!("{} position{}", book.len(), if book.len() == 1 { "" } else { "s" });
+    match book.depth_range() {
+        Some((least, most)) if least == most => text += &format!(", depth {most}"),
+        Some((least, most)) => text += &format!(", depths {least} to {most}"),
+        None => {}
+    }
+    match book.unsearched() {
+        0 => text,
+        count => format!("{text}, {count} waiting for `flank book build`"),
+    }
+}
+
+/// The game that an argument spells out, or else the standard start.
+fn opening(text: Option<&str>) -> anyhow::Result<Game> {
+    match text.filter(|text| !text.trim().is_empty()) {
+        Some(text) => Ok(parse_game(text).context("cannot read the opening")?.game),
+        None => Ok(Game::new()),
+    }
 }

@@ -1,0 +1,154 @@
+//! The book file: a header, sorted records and a checksum, all little-endian.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Book, Effort, Key, Leaf};
+use crate::board::{Board, Score, Square};
+use crate::storage::write_atomically;
+
+const MAGIC: [u8; 8] = *b"FLANKBOK";
+const VERSION: u32 = 1;
+const CHECKSUM_BYTES: usize = 4;
+const NO_LEAF: u8 = 64;
+pub(super) static BUILT_IN: &[u8] = include_bytes!("../../assets/book.bin");
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    positions: u32,
+}
+
+/// One position. It is packed so that the built-in bytes can be used wherever they lie.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, packed)]
+pub(super) struct Record {
+    mover: u64,
+    opponent: u64,
+    value: i16,
+    leaf_score: i16,
+    leaf_square: u8,
+    leaf_depth: u8,
+    leaf_weights: u16,
+}
+
+impl Record {
+    pub fn new(board: Board, leaf: Option<Leaf>) -> Self {
+        Self {
+            mover: board.mover,
+            opponent: board.opponent,
+            value: 0,
+            leaf_score: leaf.map_or(0, |leaf| leaf.score.units() as i16),
+            leaf_square: leaf.map_or(NO_LEAF, |leaf| leaf.square.index() as u8),
+            leaf_depth: leaf.map_or(0, |leaf| leaf.effort.depth),
+            leaf_weights: leaf.map_or(0, |leaf| leaf.effort.weights),
+        }
+    }
+
+    pub fn board(&self) -> Board {
+        Board { mover: self.mover, opponent: self.opponent }
+    }
+
+    /// The score of the mover's best move.
+    pub fn value(&self) -> Score {
+        Score::from_units(self.value.into())
+    }
+
+    pub fn set_value(&mut self, value: Score) {
+        self.value = value.units() as i16;
+    }
+
+    /// `None` once every move is in the book.
+    pub fn leaf(&self) -> Option<Leaf> {
+        (self.leaf_square < NO_LEAF).then(|| Leaf {
+            square: Square::from_index(self.leaf_square.into()),
+            score: Score::from_units(self.leaf_score.into()),
+            effort: Effort { depth: self.leaf_depth, weights: self.leaf_weights },
+        })
+    }
+
+    fn is_sound(&self) -> bool {
+        let board = self.board();
+        board.mover & board.opponent == 0
+            && Key::of(board) == Key::Board { board, passed: false }
+            && self.leaf().is_none_or(|leaf| board.moves() & leaf.square.bit() != 0)
+    }
+}
+
+/// A book file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the book {}: {damage}", path.display())]
+pub(crate) struct BookError {
+    path: PathBuf,
+    damage: Damage,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Damage {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a flank book")]
+    Foreign,
+    #[error("it has format version {0}, and this flank reads version {VERSION}")]
+    Version(u32),
+    #[error("it is truncated")]
+    Truncated,
+    #[error("it is corrupt")]
+    Corrupt,
+}
+
+impl Book {
+    /// The book inside the program. A test checks it, so that start-up need not.
+    pub fn built_in() -> Self {
+        let records = &BUILT_IN[size_of::<Header>()..BUILT_IN.len() - CHECKSUM_BYTES];
+        Self { records: Cow::Borrowed(bytemuck::cast_slice(records)) }
+    }
+
+    pub fn load(path: &Path) -> Result<Self, BookError> {
+        let book = std::fs::File::open(path).map_err(Damage::Io).and_then(Self::read);
+        book.map_err(|damage| BookError { path: path.to_owned(), damage })
+    }
+
+    pub(super) fn read(mut source: impl Read) -> Result<Self, Damage> {
+        let mut bytes = Vec::new();
+        source.by_ref().take(size_of::<Header>() as u64).read_to_end(&mut bytes)?;
+        if !bytes.starts_with(&MAGIC) {
+            return Err(Damage::Foreign);
+        }
+        let header: Header = bytemuck::try_pod_read_unaligned(&bytes).map_err(|_| Damage::Truncated)?;
+        if header.version != VERSION {
+            return Err(Damage::Version(header.version));
+        }
+        let expected = u64::from(header.positions) * size_of::<Record>() as u64 + CHECKSUM_BYTES as u64;
+        // One byte more shows whether anything follows the checksum.
+        let found = source.take(expected + 1).read_to_end(&mut bytes)? as u64;
+        if found < expected {
+            return Err(Damage::Truncated);
+        }
+        let (content, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
+        if found > expected || checksum != crc32fast::hash(content).to_le_bytes() {
+            return Err(Damage::Corrupt);
+        }
+        let records: &[Record] = bytemuck::cast_slice(&content[size_of::<Header>()..]);
+        if !records.iter().all(Record::is_sound) || !records.is_sorted_by(|a, b| a.board() < b.board()) {
+            return Err(Damage::Corrupt);
+        }
+        Ok(Self { records: Cow::Owned(records.to_vec()) })
+    }
+
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let header = Header { magic: MAGIC, version: VERSION, positions: self.len() as u32 };
+        let mut bytes = [bytemuck::bytes_of(&header), bytemuck::cast_slice(&self.records)].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        write_atomically(path, &self.to_bytes())
+    }
+}
