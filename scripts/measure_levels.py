@@ -45,7 +45,7 @@ def measure(args: argparse.Namespace, level: int) -> bool:
     def engine(level: int) -> str:
         if level == 0:
             return shlex.join([sys.executable, __file__, args.flank, "--random-mover"])
-        flags = f"--level {level} --seed {level} --threads 1 --hash 16 --nodes {args.nodes}"
+        flags = f"--level {level} --seed {level} --threads 1 --hash 16 --no-book --nodes {args.nodes}"
         return f"{shlex.quote(args.flank)} {flags}"
 
     games = args.slow_games if level >= FIRST_SLOW_LEVEL else args.games

@@ -11,4 +11,4 @@ pub(crate) mod terminal;
 pub(crate) mod xboard;
 
 pub(crate) use inbox::Inbox;
-pub(crate) use player::{Level, Player, Settings};
+pub(crate) use player::{BookSource, Level, Player, Settings, parse_margin};

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use super::clock::{SideClock, parse_seconds};
 use super::inbox::{Fault, Message, Reaction, first_word};
 use super::output::{joined, send, stream};
-use super::player::Turn;
+use super::player::{Hints, Turn};
 use super::{Inbox, Player};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Score};
 use crate::formats::{Note, Record, parse_game, printable};
-use crate::search::{Cancel, Certainty, Line, Report};
+use crate::search::{Certainty, Line};
 
 /// How long a request may go on after `quit` or the end of input: enough for a piped script's
 /// shallow searches, while a GUI that leaves during a deep one leaves nothing behind.
@@ -77,19 +77,22 @@ impl Session {
                 Err(_) => Err("hint needs a number of moves".into()),
             },
             ("analyze", _) => return self.analyze(),
-            ("learn", _) => return send("learned"),
+            ("learn", _) => return self.learn(),
             ("move", text) => self.play(text),
             ("set", setting) => self.set(setting),
             _ => Ok(()),
         };
-        // The status bar is the only place for an error: any other line may open a warning box.
-        outcome.or_else(|reason| send(format_args!("status error: {}", printable(&reason))))
+        outcome.or_else(complain)
     }
 
     fn set(&mut self, setting: &str) -> Result<(), String> {
         match first_word(setting) {
             ("game", text) => self.record = parse_game(text).map_err(|error| error.to_string())?,
             ("depth", depth) => self.depth = Some(depth.parse().map_err(|_| "set depth needs a number")?),
+            ("contempt", hundredths) => {
+                let hundredths: i16 = hundredths.parse().map_err(|_| "set contempt needs a number")?;
+                self.player.set_contempt(Score::from_units(i32::from(hundredths) * Score::DISC / 100));
+            }
             _ => {}
         }
         Ok(())
@@ -139,21 +142,21 @@ impl Session {
     fn hint(&mut self, count: usize) -> io::Result<()> {
         let position = self.record.game.position();
         send("status thinking")?;
-        if count > 0 && !position.is_over() {
-            self.inbox.watching(react, |cancel| {
-                self.player.hints(&position, count, self.depth, cancel, |report| show_hints(report, cancel))
-            });
-        }
+        self.inbox.watching(react, |cancel| {
+            self.player
+                .hints(&position, count, self.depth, cancel, |hints| stream(hint_lines(hints), cancel));
+        });
         send("status")
     }
 
     /// Scores every position of the game.
     fn analyze(&mut self) -> io::Result<()> {
         let (began, mut nodes) = (Instant::now(), 0);
+        let limits = self.player.analysis_limits(self.depth);
         send("status analyzing")?;
         self.inbox.watching(react, |cancel| {
             for (ply, position) in self.record.game.positions().iter().enumerate() {
-                let report = self.player.hints(position, 1, self.depth, cancel, |_| {});
+                let report = self.player.analyse(position, &limits, cancel, |_| {});
                 nodes += report.nodes;
                 if cancel.is_cancelled() {
                     break;
@@ -163,14 +166,33 @@ impl Session {
         });
         send(format_args!("{}\nstatus", nodestats(nodes, began.elapsed())))
     }
+
+    fn learn(&mut self) -> io::Result<()> {
+        send("status learning")?;
+        let outcome =
+            self.inbox.watching(react, |cancel| self.player.learn(&self.record.game, self.depth, cancel));
+        // This answer clears the status bar, so an error has to follow it.
+        send("learned")?;
+        outcome.or_else(complain)
+    }
 }
 
-fn show_hints(report: &Report, cancel: &Cancel) {
-    let lines = joined(report.lines.iter().map(search_line), "\n");
-    stream(format_args!("{lines}\n{}", nodestats(report.nodes, report.elapsed)), cancel);
+/// The status bar is the only place for an error: any other line may open a warning box.
+fn complain(reason: String) -> io::Result<()> {
+    send(format_args!("status error: {}", printable(&reason)))
 }
 
-fn search_line(line: &Line) -> String {
+fn hint_lines(hints: Hints) -> String {
+    match hints {
+        Hints::Book(lines) => joined(lines.iter().map(|line| hint_line("book", line)), "\n"),
+        Hints::Search(report) => {
+            let lines = joined(report.lines.iter().map(|line| hint_line("search", line)), "\n");
+            format!("{lines}\n{}", nodestats(report.nodes, report.elapsed))
+        }
+    }
+}
+
+fn hint_line(source: &str, line: &Line) -> String {
     let depth = match line.certainty {
         Certainty::Estimate => line.depth.to_string(),
         Certainty::Selective(percent) => format!("{}@{percent}%", line.depth),
@@ -178,7 +200,7 @@ fn search_line(line: &Line) -> String {
         Certainty::Exact => "100%".into(),
     };
     let moves = joined(line.moves.iter().copied().map(name), "");
-    format!("search {moves} {:.2} 0 {depth}", line.score.discs())
+    format!("{source} {moves} {:.2} 0 {depth}", line.score.discs())
 }
 
 fn nodestats(nodes: u64, time: Duration) -> String {

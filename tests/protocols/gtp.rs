@@ -63,6 +63,7 @@ fn a_bad_line_is_refused_and_changes_nothing() {
         (b"analyze 0", "syntax error"),
         (b"set_option threads 0", "cannot set threads"),
         (b"set_option weights no-such-file", "cannot set weights"),
+        (b"set_option book Cargo.toml", "cannot set book: cannot use the book Cargo.toml"),
         (b"set_option colour red", "cannot set colour: unknown option"),
         (b"loadsgf no-such-file.sgf", "cannot load file"),
         (b"undo \xff", "syntax error: the line is not UTF-8"),
@@ -151,7 +152,7 @@ fn every_kind_of_clock_bounds_a_whole_game() {
 fn time_left_overrules_the_engines_own_clock() {
     for setting in ["time_settings 1000000000 0 0", "time_settings 0 1000000000 1", "kgs-time_settings none"]
     {
-        let mut talk = Talk::start("--nodes 1000000000000");
+        let mut talk = Talk::start("--no-book --nodes 1000000000000");
         talk.ok(setting);
         talk.ok("play b f5");
         talk.ok("time_left w 0 0");

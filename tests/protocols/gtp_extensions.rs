@@ -101,6 +101,8 @@ fn every_option_reads_back_what_was_set() {
         "nodes 500",
         "move-time 0.5",
         "move-overhead auto",
+        "book none",
+        "book-margin 1.5",
         "level 4",
         "seed 7",
         "ponder true",

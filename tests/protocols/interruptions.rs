@@ -27,7 +27,7 @@ fn nothing_stale_follows_a_pong_and_each_go_is_answered_once() {
     talk.send("set depth 60");
     for round in 0..ROUNDS {
         let (request, board) =
-            (rng.choice(["hint 1", "hint 4", "analyze", "go", ""]).unwrap(), midgame(&mut rng));
+            (rng.choice(["hint 1", "hint 4", "analyze", "go", "go", ""]).unwrap(), midgame(&mut rng));
         talk.send(format!("set game {}\nping {round}\n{request}", board.ggf("TI[999:00:00]")));
         let lines = talk.until(&format!("pong {round}"));
         let (earlier, position) = asked;

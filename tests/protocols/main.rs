@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod book;
 mod cassio;
 mod gtp;
 mod gtp_extensions;

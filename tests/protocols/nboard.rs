@@ -31,7 +31,7 @@ fn it_is_started_by_name_by_edaxs_flag_or_by_its_greeting() {
     for flags in ["nboard", "-nboard -n 1", ""] {
         assert_eq!(
             script(flags, "\nnboard 2\nfrobnicate\nping 7\nlearn\n"),
-            "set myname flank\npong 7\nlearned\n"
+            "set myname flank\npong 7\nstatus learning\nlearned\n"
         );
     }
 }

@@ -53,7 +53,9 @@ fn equivalent(name: &str, value: &str) -> Option<Vec<String>> {
             flag("hash", &bytes.div_ceil(1 << 20).to_string())
         }
         ("-ponder", "on") => vec!["--ponder".into()],
-        ("-ponder", "off") | ("-book-usage", "on" | "off") | ("-verbose" | "-t" | "-game-time", _) => vec![],
+        ("-book-usage", "off") => vec!["--no-book".into()],
+        ("-book-randomness", _) => flag("book-margin", value),
+        ("-ponder", "off") | ("-book-usage", "on") | ("-verbose" | "-t" | "-game-time", _) => vec![],
         // Edax's own files. othelloTk passes the last of these with no dash.
         ("-eval-file" | "-book-file" | "-o" | "-option-file" | "option-file", _) => vec![],
         _ => return None,
@@ -70,7 +72,7 @@ mod tests {
             ("flank -xboard -n 1 option-file edax.ini", "flank xboard --threads=1"),
             ("flank -q -l 6 -gtp -h 23 -ponder on", "flank gtp --depth=6 --hash=192 --ponder"),
             ("flank --level 3 -nboard", "flank nboard --level 3"),
-            ("flank -n 2", "flank --threads=2"),
+            ("flank -n 2 -book-usage off", "flank --threads=2 --no-book"),
             ("flank -cassio -n", "flank cassio -n"),
             ("flank -h", "flank -h"),
             ("flank -V", "flank -V"),

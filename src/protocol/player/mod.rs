@@ -1,25 +1,31 @@
-//! The opponent behind every front end: an engine, its limits, its level and its use of idle time.
+//! The opponent behind every front end: an engine, its book, its limits, its level and its use of idle time.
 
 mod level;
+mod openings;
 mod settings;
 
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 pub(crate) use level::Level;
-pub(crate) use settings::Settings;
+pub(crate) use openings::BookSource;
+pub(crate) use settings::{Settings, parse_margin};
 
 use super::Inbox;
 use super::clock::SideClock;
 use crate::board::{Move, Position, Score};
-use crate::engine::{Engine, EngineError};
-use crate::search::{Cancel, Limits, Report};
+use crate::book::Book;
+use crate::engine::Engine;
+use crate::search::{Cancel, Limits, Line, Report};
 
 /// The time for a move when neither a clock nor the user sets a limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) struct Player {
     engine: Engine,
+    book: Book,
+    /// What a drawn book line is worth to Black.
+    contempt: Score,
     settings: Settings,
     rng: Rng,
     /// The position after our last move, while there is more to find out about it.
@@ -45,10 +51,23 @@ pub(super) struct Choice {
     pub nodes: u64,
 }
 
+/// News from [`Player::hints`]. The two kinds name different moves.
+pub(super) enum Hints<'a> {
+    Book(&'a [Line]),
+    /// It replaces the last of its kind.
+    Search(&'a Report),
+}
+
 impl Player {
-    pub fn new(settings: Settings) -> Result<Self, EngineError> {
-        let engine = Engine::new(&settings.engine_options())?;
-        Ok(Self { engine, rng: Rng::with_seed(settings.seed), settings, worth_pondering: None })
+    pub fn new(settings: Settings) -> anyhow::Result<Self> {
+        Ok(Self {
+            engine: Engine::new(&settings.engine_options())?,
+            book: settings.book.open()?,
+            contempt: Score::default(),
+            rng: Rng::with_seed(settings.seed),
+            settings,
+            worth_pondering: None,
+        })
     }
 
     pub(super) fn settings(&self) -> &Settings {
@@ -65,6 +84,9 @@ impl Player {
         let mut settings = self.settings.clone();
         settings.set(name, value)?;
         let options = settings.engine_options();
+        if name == "book" {
+            self.book = settings.book.open().map_err(|error| error.to_string())?;
+        }
         if name == "weights" || options != *self.engine.options() {
             self.engine = Engine::new(&options).map_err(|error| error.to_string())?;
         }
@@ -108,6 +130,8 @@ impl Player {
             // What hints or analysis left in the table would make the level see further.
             self.engine.clear();
             limits = handicap.restrict(limits);
+        } else if let Some(choice) = self.book_choice(position) {
+            return choice;
         }
         let report = self.engine.search_with(position, &limits, cancel, |_| {});
         let line = handicap.map_or(report.best(), |handicap| handicap.pick(&report.lines, &mut self.rng));
@@ -115,16 +139,30 @@ impl Player {
         Choice { played: line.moves[0], score: Some(line.score), nodes: report.nodes }
     }
 
-    /// Scores the best `count` moves at full strength, within the user's limits and `depth`.
+    /// The limits for judging a position: the user's and `depth`, or else the default time.
+    pub(super) fn analysis_limits(&self, depth: Option<u32>) -> Limits {
+        or_default_time(self.limits(depth))
+    }
+
+    /// Scores `count` moves at full strength: the book's best, and by search any that it lacks.
     pub(super) fn hints(
         &mut self,
         position: &Position,
         count: usize,
         depth: Option<u32>,
         cancel: &Cancel,
-        show: impl FnMut(&Report),
-    ) -> Report {
-        self.analyse(position, &or_default_time(self.limits(depth)).lines(count), cancel, show)
+        mut show: impl FnMut(Hints),
+    ) {
+        let known = self.book_lines(position, count);
+        if !known.is_empty() {
+            show(Hints::Book(&known));
+        }
+        let mut others = position.legal_moves();
+        others.retain(|&other| known.iter().all(|line| line.moves[0] != other));
+        if known.len() < count && !others.is_empty() {
+            let limits = self.analysis_limits(depth).lines(count - known.len()).among(&others);
+            self.analyse(position, &limits, cancel, |report| show(Hints::Search(report)));
+        }
     }
 
     /// Searches at full strength, whatever the level. `show` gets each new set of lines, the last too.

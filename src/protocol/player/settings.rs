@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::Level;
-use crate::board::Cpu;
+use super::{BookSource, Level};
+use crate::board::{Cpu, Score};
 use crate::engine::Options;
 use crate::protocol::clock::parse_seconds;
 use crate::search::Limits;
@@ -20,6 +20,9 @@ pub(crate) struct Settings {
     pub limits: Limits,
     /// The lag to allow for at each move; without it, a share of the clock.
     pub move_overhead: Option<Duration>,
+    pub book: BookSource,
+    /// Any book move that loses no more than this may be played.
+    pub book_margin: Score,
     pub level: Level,
     pub seed: u64,
     pub ponder: bool,
@@ -30,6 +33,11 @@ impl Settings {
     pub fn list(&self) -> Vec<(&'static str, String)> {
         let seconds = |time: Option<Duration>| time.map(|time| time.as_secs_f64());
         let cpu = self.engine.cpu.to_possible_value();
+        let book = match &self.book {
+            BookSource::None => "none".into(),
+            BookSource::BuiltIn => "built-in".into(),
+            BookSource::File(path) => path.display().to_string(),
+        };
         vec![
             ("threads", self.engine.threads.to_string()),
             ("hash", self.engine.hash_mb.to_string()),
@@ -39,6 +47,8 @@ impl Settings {
             ("nodes", shown_or(self.limits.nodes, "none")),
             ("move-time", shown_or(seconds(self.limits.time), "none")),
             ("move-overhead", shown_or(seconds(self.move_overhead), "auto")),
+            ("book", book),
+            ("book-margin", self.book_margin.discs().to_string()),
             ("level", self.level.to_string()),
             ("seed", self.seed.to_string()),
             ("ponder", self.ponder.to_string()),
@@ -60,6 +70,12 @@ impl Settings {
             "nodes" => self.limits.nodes = unless("none").map(|n| number(n, 1..=u64::MAX)).transpose()?,
             "move-time" => self.limits.time = unless("none").map(seconds).transpose()?,
             "move-overhead" => self.move_overhead = unless("auto").map(seconds).transpose()?,
+            "book" if value == "none" => self.book = BookSource::None,
+            "book" => {
+                self.book =
+                    unless("built-in").map_or(BookSource::BuiltIn, |path| BookSource::File(path.into()))
+            }
+            "book-margin" => self.book_margin = parse_margin(value)?,
             "level" => self.level = value.parse()?,
             "seed" => self.seed = number(value, 0..=u64::MAX)?,
             "ponder" => self.ponder = value.parse().map_err(|_| "expected true or false")?,
@@ -73,6 +89,11 @@ impl Settings {
         let options = self.engine.clone();
         if self.level == Level::FULL { options } else { options.threads(1) }
     }
+}
+
+/// A number of discs.
+pub(crate) fn parse_margin(text: &str) -> Result<Score, String> {
+    Ok(Score::from_units((number(text, 0.0..=64.0)? * f64::from(Score::DISC)).round() as i32))
 }
 
 fn shown_or(value: Option<impl Display>, absent: &str) -> String {

@@ -5,6 +5,7 @@ mod sitting;
 mod start;
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZero;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -16,11 +17,11 @@ pub(crate) use start::Start;
 
 use super::clock::SideClock;
 use super::output::{joined, send};
-use super::player::Turn;
+use super::player::{Hints, Turn};
 use super::{Inbox, Player};
 use crate::board::{Color, Move};
 use crate::formats::{Ending, Format, Record, TimeControl, printable, read_game};
-use crate::search::{Cancel, Certainty};
+use crate::search::{Cancel, Certainty, Line};
 use crate::storage::write_atomically;
 
 const HELP: &str = "\
@@ -225,23 +226,24 @@ impl Session {
 
     fn hint(&mut self, count: &str) -> Result<String, String> {
         self.require_play()?;
-        let count =
-            if count.is_empty() { 3 } else { count.parse().map_err(|_| "hint takes a number of moves")? };
-        let report = self.player.hints(&self.sitting.position(), count, None, &Cancel::new(), |_| {});
-        let lines = report.lines.iter().map(|line| {
-            let basis = if line.certainty == Certainty::Exact {
-                "exact".into()
-            } else {
-                format!("depth {}", line.depth)
-            };
-            format!(
-                "{} {:5.1}  {basis:8}  {}",
-                line.moves[0],
-                line.score,
-                joined(line.moves.iter().take(8), " ")
-            )
+        let count = match count {
+            "" => 3,
+            count => count.parse().map(NonZero::get).map_err(|_| "hint takes a number of moves")?,
+        };
+        let row = |line: &Line, basis: &str| {
+            let moves = joined(line.moves.iter().take(8), " ");
+            format!("{} {:5.1}  {basis:8}  {moves}", line.moves[0], line.score)
+        };
+        let searched_row = |line: &Line| match line.certainty {
+            Certainty::Exact => row(line, "exact"),
+            _ => row(line, &format!("depth {}", line.depth)),
+        };
+        let (mut known, mut searched) = (Vec::new(), Vec::new());
+        self.player.hints(&self.sitting.position(), count, None, &Cancel::new(), |hints| match hints {
+            Hints::Book(lines) => known = lines.iter().map(|line| row(line, "book")).collect(),
+            Hints::Search(report) => searched = report.lines.iter().map(searched_row).collect(),
         });
-        Ok(joined(lines, "\n"))
+        Ok(joined(known.iter().chain(&searched), "\n"))
     }
 
     fn save(&self, path: &Path) -> Result<String, String> {

@@ -1,0 +1,68 @@
+//! The front ends' use of the opening book.
+
+use std::collections::HashSet;
+
+use crate::common::flank;
+use crate::naive::Board;
+use crate::nboard::hint;
+use crate::talk::{gtp_script, script};
+
+/// The source, move and score of each hint that `commands` lead to.
+fn hints(flags: &str, commands: &str) -> Vec<(String, String, f64)> {
+    let output = script(&format!("nboard {flags}"), format!("set depth 1\n{commands}\n"));
+    let parts = |line: &str| {
+        hint(line).map(|(moves, score)| (line.split(' ').next().unwrap().into(), moves[0].clone(), score))
+    };
+    output.lines().filter_map(parts).collect()
+}
+
+#[test]
+fn a_book_move_needs_no_search_and_a_margin_gives_variety() {
+    let replies = |flags: &str| -> HashSet<String> {
+        let input = format!("play b f5\n{}", "reg_genmove w\n".repeat(30));
+        gtp_script(&format!("--move-time 1000000 --seed 1 {flags}"), input).into_iter().skip(1).collect()
+    };
+    assert!(replies("").len() < replies("--book-margin 64").len());
+}
+
+#[test]
+fn hints_come_from_the_book_unless_it_is_off() {
+    for (flags, source) in [("", "book"), ("--no-book", "search")] {
+        let hints = hints(flags, "move F5\nhint 1");
+        assert!(hints.len() == 1 && hints[0].0 == source, "{hints:?}");
+    }
+    assert!(script("play", "hint 1\n").lines().last().unwrap().contains(" book "));
+}
+
+#[test]
+fn contempt_is_the_worth_of_a_book_draw_to_black() {
+    let mut rng = fastrand::Rng::with_seed(19);
+    let mut boards = std::iter::repeat_with(|| Board::random(&mut rng, 3));
+    let drawn =
+        boards.find(|board| board.side == b'O' && board.squares().len() > 1 && board.solve() == 0).unwrap();
+    for (contempt, score) in [(0, 0.0), (100, -1.0), (-100, 1.0)] {
+        let commands =
+            format!("set depth 9\nset game {}\nlearn\nset contempt {contempt}\nhint 1", drawn.ggf(""));
+        let hints = hints("", &commands);
+        assert_eq!((hints[0].0.as_str(), hints[0].2), ("book", score));
+    }
+}
+
+#[test]
+fn a_learned_game_is_kept_in_the_books_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.book").display().to_string();
+    let build = ["book", "build", &path, "--positions", "1", "--depth", "1", "--threads", "1"];
+    assert_eq!(flank(&build, "").code, Some(0));
+    let ask =
+        |request: &str| hints(&format!("--book {path}"), &format!("move F5\nmove F4\nmove E3\n{request}"));
+    assert_eq!(ask("hint 1")[0].0, "search");
+    ask("learn");
+    assert_eq!(ask("hint 1")[0].0, "book");
+}
+
+#[test]
+fn a_foreign_book_is_refused_by_name() {
+    let run = flank(&["gtp", "--book", "Cargo.toml"], "name\n");
+    assert!(run.code == Some(1) && run.stdout.is_empty() && run.stderr.contains("Cargo.toml"));
+}
