@@ -15,7 +15,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_POSITIONS: usize = 100_000_000;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  flank book build mine.book --positions 200 --depth 10")]
+#[command(after_help = "Example:\n  flank book build mine.book --positions 200 --depth 6")]
 #[command(group = clap::ArgGroup::new("goal").required(true).multiple(true))]
 pub(in crate::cli) struct Args {
     /// The book, which is started if it does not exist

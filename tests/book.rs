@@ -1,0 +1,223 @@
+//! `flank book`, through the real binary.
+
+mod common;
+
+use std::collections::HashSet;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use common::{FLANK, Run, flank};
+use flank::{Game, Position};
+use serde_json::Value;
+
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/book-v1.bin");
+/// After these moves Black has to pass.
+const TO_A_PASS: &str = "d3c3b3b2f5a3a1c1";
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn file(&self, name: &str) -> String {
+        self.0.path().join(name).to_str().unwrap().to_owned()
+    }
+}
+
+fn book(arguments: &[&str]) -> Run {
+    flank(&[&["book"], arguments].concat(), "")
+}
+
+fn succeed(arguments: &[&str]) -> Run {
+    let run = book(arguments);
+    assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""), "{arguments:?}");
+    run
+}
+
+fn build_arguments<'a>(file: &'a str, flags: &'a str) -> Vec<&'a str> {
+    let threads = if flags.contains("--threads") { "" } else { "--threads 1" };
+    ["build", file].into_iter().chain(flags.split_whitespace()).chain(threads.split_whitespace()).collect()
+}
+
+fn build(file: &str, flags: &str) -> String {
+    succeed(&build_arguments(file, flags)).stdout
+}
+
+fn export(file: &str) -> Vec<Value> {
+    succeed(&["export", "--book", file]).json_lines()
+}
+
+fn bytes(file: &str) -> Vec<u8> {
+    std::fs::read(file).unwrap()
+}
+
+#[test]
+fn a_built_book_exports_legal_lines_and_sorted_moves() {
+    let folder = Folder::new();
+    let file = folder.file("a.book");
+    assert!(build(&file, "--positions 80 --depth 2").starts_with("80 positions, depth 2;"));
+    let entries = export(&file);
+    let boards: HashSet<_> = entries.iter().map(|entry| entry["board"].as_str().unwrap()).collect();
+    assert_eq!((entries.len(), boards.len()), (80, 80));
+    for entry in &entries {
+        let mut game = Game::new();
+        for name in entry["opening"].as_str().unwrap().as_bytes().chunks(2) {
+            game.play(str::from_utf8(name).unwrap().parse().unwrap()).unwrap();
+        }
+        assert_eq!(entry["board"], game.position().to_string());
+        let moves = entry["moves"].as_array().unwrap();
+        assert!(!moves.is_empty() && moves.is_sorted_by_key(|scored| -scored["score"].as_f64().unwrap()));
+        for scored in moves {
+            game.position().play(scored["move"].as_str().unwrap().parse().unwrap()).unwrap();
+        }
+    }
+    let out = folder.file("a.jsonl");
+    succeed(&["export", "--book", &file, "--out", &out]);
+    assert_eq!(bytes(&out), succeed(&["export", "--book", &file]).stdout.into_bytes());
+    assert_eq!(build(&file, "--positions 80 --depth 2"), "80 positions, depth 2; searches made: 0\n");
+}
+
+#[test]
+fn ten_thousand_positions_take_a_quarter_of_a_megabyte() {
+    let folder = Folder::new();
+    let sizes = [10, 110].map(|positions| {
+        let file = folder.file("a.book");
+        build(&file, &format!("--positions {positions} --depth 1"));
+        bytes(&file).len()
+    });
+    assert!(sizes[0] + 100 * (sizes[1] - sizes[0]) < 250_000);
+}
+
+#[test]
+fn a_killed_build_resumes_to_the_same_book_on_any_number_of_threads() {
+    let folder = Folder::new();
+    let (killed, whole) = (folder.file("killed.book"), folder.file("whole.book"));
+    let mut child = Command::new(FLANK)
+        .arg("book")
+        .args(build_arguments(&killed, "--time 600 --depth 4"))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    // Every look at the file while it is being replaced must find a whole book.
+    let size = || {
+        let shown = std::fs::exists(&killed).unwrap().then(|| book(&["show", "--book", &killed]));
+        shown.map_or(Some(0), |shown| shown.stdout.split([' ', ',']).next()?.parse::<usize>().ok())
+    };
+    while size() == Some(0) && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let saved = size().unwrap();
+    assert!(saved > 0);
+    let flags = format!("--positions {} --depth 4", saved + 100);
+    build(&killed, &flags);
+    build(&whole, &format!("{flags} --threads 2"));
+    assert!(bytes(&killed) == bytes(&whole));
+}
+
+#[test]
+fn the_time_limit_ends_a_search_and_keeps_nothing_of_it() {
+    let folder = Folder::new();
+    assert_eq!(build(&folder.file("a.book"), "--time 0.05 --depth 60"), "0 positions; searches made: 0\n");
+}
+
+#[test]
+fn a_refresh_deepens_every_leaf_once() {
+    let folder = Folder::new();
+    let file = folder.file("a.book");
+    build(&file, "--positions 30 --depth 1");
+    assert!(build(&file, "--positions 40 --depth 2").starts_with("40 positions, depths 1 to 2;"));
+    assert!(build(&file, "--refresh --depth 3").starts_with("40 positions, depth 3;"));
+    assert!(export(&file).iter().all(|entry| entry["depth"] == 3));
+    assert!(build(&file, "--refresh --depth 2").ends_with("depth 3; searches made: 0\n"));
+}
+
+#[test]
+fn a_refresh_notices_other_weights() {
+    let folder = Folder::new();
+    let (file, other) = (folder.file("a.book"), folder.file("other.weights"));
+    let mut weights = bytes(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/weights.bin"));
+    weights.truncate(weights.len() - 4);
+    let middle = weights.len() / 2;
+    weights[middle] ^= 1;
+    weights.extend(crc32fast::hash(&weights).to_le_bytes());
+    std::fs::write(&other, weights).unwrap();
+    build(&file, "--positions 1 --depth 1");
+    let refresh = [build_arguments(&file, "--refresh --depth 1"), vec!["--weights", &other]].concat();
+    assert!(succeed(&refresh).stdout.ends_with("searches made: 1\n"));
+    assert!(succeed(&refresh).stdout.ends_with("searches made: 0\n"));
+}
+
+#[test]
+fn a_merge_holds_the_positions_of_both_books() {
+    let folder = Folder::new();
+    let (first, second) = (folder.file("a.book"), folder.file("b.book"));
+    build(&first, "--from f5d6 --positions 20 --depth 2");
+    build(&second, "--from f5f6 --plies 3 --positions 5 --depth 1");
+    // They share the start and the position after one move.
+    assert!(succeed(&["merge", &first, &second, "--out", &first]).stdout.starts_with("23 positions"));
+    let shown = succeed(&["show", "f5", "--book", &first]).stdout;
+    assert!(shown.contains("\nd6 ") && shown.contains("\nf6 "), "{shown}");
+}
+
+#[test]
+fn a_version_1_book_is_read() {
+    let shown = succeed(&["show", TO_A_PASS, "--book", FIXTURE]).stdout;
+    assert_eq!(shown, "12 positions, depth 2\nblack to move\nmove   score  line\npass   +4.38  pass f6 c4\n");
+    assert_eq!(export(FIXTURE).len(), 12);
+    let outside = succeed(&["show", "f5d6c3d3c4", "--book", FIXTURE]).stdout;
+    assert!(outside.ends_with("the position is not in the book\n"));
+    let by_board = succeed(&["show", &Position::START.to_string(), "--book", FIXTURE, "--json"]);
+    assert_eq!(by_board.json_lines(), export(FIXTURE)[..1]);
+}
+
+#[test]
+fn a_bad_book_is_refused_by_name_and_left_alone() {
+    let folder = Folder::new();
+    let (file, out, good) = (folder.file("bad.book"), folder.file("out.book"), bytes(FIXTURE));
+    let changed = |place: usize| [&good[..place], &[good[place] ^ 4], &good[place + 1..]].concat();
+    for (content, cause) in [
+        (b"XADEKOOB".to_vec(), "it is not a flank book"),
+        (Vec::new(), "it is not a flank book"),
+        (changed(8), "it has format version 5, and this flank reads version 1"),
+        (good[..100].to_vec(), "it is truncated"),
+        (changed(100), "it is corrupt"),
+        ([&good[..], b"x"].concat(), "it is corrupt"),
+    ] {
+        std::fs::write(&file, &content).unwrap();
+        for arguments in [
+            &["show", "--book", &file][..],
+            &["export", "--book", &file],
+            &["merge", FIXTURE, &file, "--out", &out],
+            &["build", &file, "--positions", "5"],
+        ] {
+            let run = book(arguments);
+            assert_eq!(
+                (run.code, run.stderr),
+                (Some(1), format!("flank: cannot use the book {file}: {cause}\n"))
+            );
+        }
+        assert_eq!(bytes(&file), content);
+    }
+    assert!(!std::fs::exists(out).unwrap());
+}
+
+#[test]
+fn bad_arguments_start_no_book() {
+    let folder = Folder::new();
+    let file = folder.file("a.book");
+    for (flags, code, cause) in [
+        ("", 2, "--positions"),
+        ("--positions 5 --depth 0", 2, "--depth"),
+        ("--positions 5 --from f5a1", 1, "a1"),
+    ] {
+        let run = book(&build_arguments(&file, flags));
+        assert!(run.code == Some(code) && run.stderr.contains(cause), "{flags}: {}", run.stderr);
+    }
+    assert!(!std::fs::exists(file).unwrap());
+    let run = book(&build_arguments(&folder.file("absent/a.book"), "--positions 5"));
+    assert!(run.code == Some(1) && run.stderr.contains("cannot write the book"), "{}", run.stderr);
+}
