@@ -39,7 +39,7 @@ pub(super) fn read(input: &mut Input) -> Parsed<Record> {
 fn measure(input: &mut Input) -> Option<usize> {
     let (mut at, mut depth, mut in_string, mut is_indented) = (0, 0, false, false);
     loop {
-        at = input.find(at, |byte| b"{}\"\\\r\n".contains(&byte))?;
+        at = input.find(at, |byte| matches!(byte, b'{' | b'}' | b'"' | b'\\' | b'\r' | b'\n'))?;
         match input.available().get(at) {
             None => return Some(at),
             Some(b'\r' | b'\n') => {

@@ -52,6 +52,11 @@ impl MoveText {
                     3
                 }
                 b'#' | b'%' => break,
+                // What came before was a label.
+                b':' if found.count == 0 => {
+                    first_word = None;
+                    1
+                }
                 b'/' if rest.starts_with(b"//") && (at == 0 || bytes[at - 1] != b':') => break,
                 b'{' | b'(' => comment_length(rest)?,
                 b'-' if found.count > 0 && gap.is_none() && !rest.get(1).is_some_and(u8::is_ascii_digit) => {

@@ -191,11 +191,16 @@ pub(super) fn play(game: &mut Game, played: Move) -> Parsed<()> {
 pub(super) fn play_as(game: &mut Game, color: Color, played: Move) -> Parsed<()> {
     let position = game.position();
     if position.side_to_move() == color {
-        if let Err(illegal) = position.play(played)
-            && position.must_pass()
-        {
-            return Err(format!("move {}: {illegal}", next_move_number(game)));
+        let before = game.moves().len();
+        play(game, played)?;
+        if game.moves().len() <= before + 1 {
+            return Ok(());
         }
+        // The move was taken as the other side's, after a pass.
+        return Err(format!(
+            "move {}: illegal move {played} for {color}, who must pass",
+            next_move_number(game) - 1
+        ));
     } else if position.must_pass() {
         play(game, Move::Pass)?;
     } else if !position.is_over() {

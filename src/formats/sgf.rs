@@ -10,7 +10,7 @@ pub(super) fn parse(properties: &[Property<'_>]) -> Parsed<Record> {
     let is_move = |(key, _): &Property<'_>| matches!(key, b"B " | b"W ");
     let first_move = properties.iter().position(is_move).unwrap_or(properties.len());
     let mut record = Record::default();
-    for &(key, value) in properties {
+    for &(key, value) in properties.iter().filter(|property| !is_move(property)) {
         match &key {
             b"SZ" if !matches!(value.trim(), "8" | "8:8") => {
                 return Err(value
@@ -26,12 +26,12 @@ pub(super) fn parse(properties: &[Property<'_>]) -> Parsed<Record> {
     let (setup, moves) = properties.split_at(first_move);
     record.game = Game::from_position(parse_setup(setup, moves.first())?);
     for (key, value) in moves {
-        let number = next_move_number(&record.game);
+        let number = || next_move_number(&record.game);
         let color = match key {
             b"B " => Color::Black,
             b"W " => Color::White,
             b"AB" | b"AW" | b"AE" => {
-                return Err(format!("move {number}: discs are set up in the middle of the game"));
+                return Err(format!("move {}: discs are set up in the middle of the game", number()));
             }
             _ => continue,
         };
@@ -39,8 +39,9 @@ pub(super) fn parse(properties: &[Property<'_>]) -> Parsed<Record> {
             "" | "tt" => Some(Move::Pass),
             value => parse_point(value).map(Move::Place).or_else(|| single_move(value)),
         };
-        let played = played
-            .ok_or_else(|| format!("move {number}: {} is not a square of an 8x8 board", excerpt(value)))?;
+        let played = played.ok_or_else(|| {
+            format!("move {}: {} is not a square of an 8x8 board", number(), excerpt(value))
+        })?;
         play_as(&mut record.game, color, played)?;
     }
     Ok(record)
@@ -85,7 +86,7 @@ fn parse_point(text: &str) -> Option<Square> {
 
 /// A point, or a rectangle given by two corners.
 fn parse_points(text: &str) -> Option<u64> {
-    let (from, to) = text.split_once(':').unwrap_or((text, text));
+    let Some((from, to)) = text.split_once(':') else { return parse_point(text.trim()).map(Square::bit) };
     let (from, to) = (parse_point(from.trim())?, parse_point(to.trim())?);
     let between = |a: usize, b: usize, value| (a.min(b)..=a.max(b)).contains(&value);
     let inside =

@@ -78,9 +78,14 @@ impl Input {
 
     /// Moves past `count` available bytes. A line ends in LF, CR or both.
     pub fn consume(&mut self, count: usize) {
-        for &byte in &self.buffer[self.start..self.start + count] {
-            self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.after_return));
-            self.after_return = byte == b'\r';
+        let bytes = &self.buffer[self.start..self.start + count];
+        if bytes.contains(&b'\n') || bytes.contains(&b'\r') {
+            for &byte in bytes {
+                self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.after_return));
+                self.after_return = byte == b'\r';
+            }
+        } else {
+            self.after_return &= count == 0;
         }
         self.start += count;
     }
@@ -120,7 +125,7 @@ impl Input {
 
     /// The offset of the first byte from `from` on that is `wanted`, or of the end of the stream.
     /// `None` if that is past the limit on a record.
-    pub fn find(&mut self, mut from: usize, wanted: impl Fn(u8) -> bool) -> Option<usize> {
+    pub fn find(&mut self, mut from: usize, mut wanted: impl FnMut(u8) -> bool) -> Option<usize> {
         loop {
             let found = self.available()[from..].iter().position(|&byte| wanted(byte));
             from = found.map_or(self.available().len(), |offset| from + offset);

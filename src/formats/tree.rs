@@ -34,14 +34,16 @@ pub(super) fn read(input: &mut Input) -> Parsed<Record> {
 fn measure(input: &mut Input) -> Parsed<usize> {
     let (mut at, mut depth, mut in_value) = (0, 0, false);
     loop {
-        let found = input.find(at, |byte| matches!(byte, b'(' | b')' | b'[' | b']' | b'\\'));
+        // Brackets are most of a game, so they are followed without leaving the scan.
+        let found = input.find(at, |byte| {
+            in_value = (in_value || byte == b'[') && byte != b']';
+            matches!(byte, b'(' | b')' | b'\\')
+        });
         at = found.ok_or_else(|| refuse_length("game"))?;
         let cut_short = || Err("the game is cut short: its closing ')' is missing".into());
         let Some(&byte) = input.available().get(at) else { return cut_short() };
         match byte {
             b'\\' if in_value && input.peek(at + 2).len() == at + 2 => at += 1,
-            b'[' => in_value = true,
-            b']' => in_value = false,
             b'(' if at > 0
                 && (!in_value || begins_line(&input.available()[..at]))
                 && is_game_at(input, at) =>

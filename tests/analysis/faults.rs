@@ -30,6 +30,7 @@ fn an_illegal_move_is_reported_with_the_legal_ones() {
     }
     assert_refused("f5 pass d6", "move 2: illegal move pass");
     assert_refused("(;GM[2];B[f5];B[d6])", "it is white's turn");
+    assert_refused("(;GM[2]AB[b1][d4]AW[a1]PL[B];B[c1])", "move 1: illegal move c1 for black, who must pass");
     assert_refused(&format!("{WIPEOUT}a1"), "the game is over");
 }
 

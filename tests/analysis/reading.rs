@@ -66,6 +66,7 @@ fn a_line_that_is_a_game_by_itself_is_the_next_game() {
     assert_reads("f5d6\nc4\nc4e3\nf5\nf5d6", "f5d6\nc4\nc4e3\nf5\nf5d6");
     assert_reads("1. f5 f6\n2. e6 f4\n\n1. c4 e3", "f5f6e6f4\nc4e3");
     assert_reads("1. f5d6\n2. c4e3\n3. f5f6", "f5d6\nc4e3\nf5f6");
+    assert_reads("Diagonal: f5f6\nParallel: f5f4", "f5f6\nf5f4");
     let games = lines((0..300).map(|seed| random_game(seed, 59 - seed as u32 % 60).transcript()));
     assert_reads(&games, &games);
 }
