@@ -68,7 +68,7 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, depth: u32, alpha:
         let child = k.play(board, square);
         let floor = alpha.max(best);
         let score = if depth == 1 {
-            w.nodes += 1;
+            w.nodes += 1 + super::tune::t(63, 0) as u64;
             -evaluate(k, w.shared.evaluator, child)
         } else {
             -look_ahead(k, w, child, depth - 1, -beta, -floor)

@@ -93,6 +93,7 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
             child.rank = cheap_rank(child.board, child.square, k.moves(child.board), 0);
             continue;
         };
+        w.nodes += t(63, 0) as u64;
         let moves = k.moves_of_both(child.board);
         let estimate = evaluate_with(k, w.shared.evaluator, child.board, moves);
         child.estimate = Some(estimate as i16);

@@ -119,7 +119,7 @@ fn descend<K: EvalKernels>(
     let rows: &mut [Lanes; ROWS] = bytemuck::from_bytes_mut(stage.rows.bytes_mut());
     let (head, adam) = &mut stage.heads[first.empties()];
     let (by_unit, mut gradient) = (head.by_unit(), FloatHead::zeroed());
-    let row_rate = rate * t(1, 100) as f32 / 1000.0;
+    let row_rate = rate * t(1, 300) as f32 / 1000.0;
     for (index, (features, label)) in batch.iter().enumerate() {
         if let Some((next, _)) = batch.get(index + 1) {
             for row in next.rows() {
@@ -145,7 +145,7 @@ fn descend<K: EvalKernels>(
             move_row(k, &mut rows[row], &context_slopes, row_rate * row_rates[row] / TURNS as f32);
         }
     }
-    adam.step(head, &mut gradient, rate * t(2, 10) as f32 / 10000.0);
+    adam.step(head, &mut gradient, rate * t(2, 30) as f32 / 10000.0);
 }
 
 #[inline(always)]
