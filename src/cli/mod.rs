@@ -1,6 +1,7 @@
 //! The command line: arguments, logging and exit codes.
 
 mod analysis;
+mod bench;
 mod book;
 mod frontends;
 mod options;
@@ -43,6 +44,8 @@ enum Command {
     Book(book::Command),
     /// Count the lines of N plies from the start
     Perft(perft::Args),
+    /// Time a fixed set of searches and solves
+    Bench(bench::Args),
     /// Learn evaluation weights from self-play
     Train(train::Args),
 }
@@ -78,6 +81,7 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Tournament(command)) => tournament::run(command),
         Some(Command::Book(command)) => book::run(command),
         Some(Command::Perft(args)) => perft::run(&args),
+        Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Train(args)) => train::run(args),
     }
 }

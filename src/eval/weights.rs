@@ -130,11 +130,32 @@ impl Weights {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::kernels::Portable;
+    use crate::board::{Board, Position};
+    use crate::eval::evaluate;
 
     #[test]
     fn the_built_in_file_is_small_enough_to_publish_and_survives_a_round_trip() {
         assert!(BUILT_IN.len() < 8_000_000);
         assert!(Weights::built_in().unwrap().to_bytes() == BUILT_IN);
+    }
+
+    /// Whole files are megabytes, so the fixture is a header and a pattern that fills the model.
+    #[test]
+    fn version_1_files_keep_their_meaning() {
+        let (header, filler) = include_bytes!("../../tests/fixtures/weights-v1.seed").split_at(56);
+        let position: Position =
+            "--XXXXX-OOOOOX--OOOOXO--OOXOOO--OOOOOO--OOOOOOO---XXXO---XXXX--- X".parse().unwrap();
+        for (kind, size, expected) in [(0, 3_562_560, [739, 641]), (1, 7_673_344, [4503, 4583])] {
+            let mut bytes: Vec<u8> = header.iter().chain(filler.iter().cycle().take(size)).copied().collect();
+            bytes[12] = kind;
+            bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+            let weights = Weights::parse(&bytes).unwrap();
+            assert_eq!(weights.spread, Spread::UNCALIBRATED);
+            let scores =
+                [Board::START, position.board()].map(|board| evaluate(Portable, weights.evaluator(), board));
+            assert_eq!(scores, expected, "kind {kind}");
+        }
     }
 
     #[test]

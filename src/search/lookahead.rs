@@ -4,7 +4,7 @@ use super::INFINITY;
 use super::worker::Worker;
 use crate::board::kernels::shim;
 use crate::board::{Board, CORNERS, Score, Square, neighbours, squares};
-use crate::eval::{EvalKernels, evaluate};
+use crate::eval::EvalKernels;
 
 /// How each square has lately done against alpha, for odd and even numbers of empties.
 /// Neighbouring leaves differ by a few discs, so what refuted one tends to refute the next.
@@ -51,7 +51,7 @@ shim! {
 
 #[inline(always)]
 fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, depth: u32, alpha: i32, beta: i32) -> i32 {
-    w.nodes += 1;
+    w.work.nodes += 1;
     let mut moves = k.moves(board);
     if moves == 0 {
         return if k.moves(board.passed()) == 0 {
@@ -68,8 +68,8 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, depth: u32, alpha:
         let child = k.play(board, square);
         let floor = alpha.max(best);
         let score = if depth == 1 {
-            w.nodes += 1 + super::tune::t(63, 0) as u64;
-            -evaluate(k, w.shared.evaluator, child)
+            w.work.nodes += 1;
+            -w.evaluate(k, child)
         } else {
             -look_ahead(k, w, child, depth - 1, -beta, -floor)
         };

@@ -86,16 +86,16 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
     if children.len() < 2 {
         return;
     }
-    w.nodes += children.len() as u64;
+    w.work.nodes += children.len() as u64;
     let border = test.border();
     for child in children.iter_mut() {
         let Effort::Plies(plies) = effort else {
             child.rank = cheap_rank(child.board, child.square, k.moves(child.board), 0);
             continue;
         };
-        w.nodes += t(63, 0) as u64;
         let moves = k.moves_of_both(child.board);
         let estimate = evaluate_with(k, w.shared.evaluator, child.board, moves);
+        w.work.evaluations += 1;
         child.estimate = Some(estimate as i16);
         let mut lead = -estimate - border;
         let (low, high) = (-t(13, 8) * Score::DISC, t(14, 16) * Score::DISC);
@@ -104,7 +104,7 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
             lead = (lead * t(16, 1) + searched * (4 - t(16, 1))) / 4;
         }
         let replies =
-            (moves[0].count_ones() * 2 + (moves[0] & CORNERS).count_ones() * t(22, 1) as u32) as i32;
+            (moves[0].count_ones() * 2 + (moves[0] & CORNERS).count_ones() * t(22, 2) as u32) as i32;
         child.rank = if test.solving {
             // Once a move is sure to refute, only the size of its proof matters.
             let worth = lead - (lead - t(17, 8) * Score::DISC).max(0) * t(18, 4) / 8;
@@ -114,7 +114,7 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
             } else {
                 replies * t(19, 110)
             };
-            worth - cost - frontier * t(20, 40) + moves[1].count_ones() as i32 * t(24, 0)
+            worth - cost - frontier * t(20, 40) + moves[1].count_ones() as i32 * t(24, 50)
         } else {
             lead - replies * t(21, 16)
         };

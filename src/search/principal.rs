@@ -11,7 +11,7 @@ use super::worker::Worker;
 use super::{INFINITY, Searched};
 use crate::board::kernels::shim;
 use crate::board::{Board, Move, Score};
-use crate::eval::{EvalKernels, evaluate};
+use crate::eval::EvalKernels;
 
 /// A score with the line that leads to it.
 #[derive(Clone)]
@@ -60,9 +60,9 @@ shim!(fn principal<K: EvalKernels>(w: &mut Worker, board: Board, window: Window)
 
 #[inline(always)]
 fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, window: Window) -> Searched<Variation> {
-    w.nodes += 1;
+    w.work.nodes += 1;
     if window.depth == 0 {
-        return Ok(Variation::leaf(evaluate(k, w.shared.evaluator, board)));
+        return Ok(Variation::leaf(w.evaluate(k, board)));
     }
     let moves = k.moves(board);
     if moves == 0 {

@@ -43,6 +43,7 @@ pub struct Report {
     pub nodes: u64,
     /// Time since the search began.
     pub elapsed: Duration,
+    pub(crate) evaluations: u64,
 }
 
 impl Report {

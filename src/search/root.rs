@@ -38,7 +38,7 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         expand(Portable, board, moves, 0, &mut children);
         let any_window = Window { depth: 1, solving: false, alpha: -INFINITY, beta: INFINITY };
         order(k, w, &mut children, any_window.test(0), Effort::Plies(0));
-        w.nodes += 1;
+        w.work.nodes += 1;
         Self {
             k,
             w,
@@ -75,7 +75,7 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
             };
             timer.observe(self.lines.first(), &lines[0], team.elapsed());
             self.w.report_work();
-            let report = Report { lines, nodes: team.nodes(), elapsed: team.elapsed() };
+            let report = team.report(lines);
             progress(&report);
             self.lines = report.lines;
         }

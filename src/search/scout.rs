@@ -11,7 +11,7 @@ use super::worker::Worker;
 use super::{INFINITY, Searched};
 use crate::board::kernels::shim;
 use crate::board::{Board, Score, Square};
-use crate::eval::{EvalKernels, evaluate};
+use crate::eval::EvalKernels;
 
 /// The question put to a node.
 #[derive(Clone, Copy)]
@@ -76,8 +76,8 @@ pub(super) fn scout<K: EvalKernels>(k: K, w: &mut Worker, node: &Child, test: Te
     match (test.depth, node.estimate) {
         (0, Some(estimate)) => Ok(estimate.into()),
         (0, None) => {
-            w.nodes += 1;
-            Ok(evaluate(k, w.shared.evaluator, node.board))
+            w.work.nodes += 1;
+            Ok(w.evaluate(k, node.board))
         }
         _ => search_midgame(k, w, node, test),
     }
@@ -107,7 +107,7 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
         return Ok(look_ahead(k, w, board, depth, alpha, alpha + 1));
     }
 
-    w.nodes += 1;
+    w.work.nodes += 1;
     w.poll()?;
     if SOLVING && let Some(bound) = stability_bound(k, board, alpha.div_euclid(Score::DISC)) {
         return Ok(bound * Score::DISC);
@@ -170,10 +170,10 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
 }
 
 #[inline(always)]
-fn estimate_of<K: EvalKernels>(k: K, w: &Worker, board: Board, known: Option<i32>) -> i32 {
+fn estimate_of<K: EvalKernels>(k: K, w: &mut Worker, board: Board, known: Option<i32>) -> i32 {
     match known {
         Some(estimate) => estimate,
-        None => evaluate(k, w.shared.evaluator, board),
+        None => w.evaluate(k, board),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::endgame::Cache;
 use super::probcut::Margins;
@@ -109,7 +110,7 @@ impl Searcher {
                 depth: 0,
                 certainty: Certainty::Exact,
             };
-            return Report { lines: vec![line], nodes: 1, elapsed: std::time::Duration::ZERO };
+            return Report { lines: vec![line], nodes: 1, elapsed: Duration::ZERO, evaluations: 0 };
         }
         let after_pass = |mut report: Report| {
             let line = &mut report.lines[0];
@@ -170,7 +171,7 @@ impl Searcher {
             }),
         };
 
-        let report = Report { lines, nodes: team.nodes(), elapsed: team.elapsed() };
+        let report = team.report(lines);
         self.stores += team.stores();
         if report.elapsed.as_millis() >= 5 {
             // Midgame nodes, which are mostly evaluations, cost about four of the solver's.

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Cancel;
 use super::split::Split;
+use super::{Cancel, Line, Report};
 
 /// Keeps a value that is written often out of its neighbours' cache lines.
 #[derive(Default)]
@@ -14,9 +14,11 @@ use super::split::Split;
 struct Apart<T>(T);
 
 #[derive(Default)]
-struct Work {
-    nodes: AtomicU64,
-    stores: AtomicU64,
+pub(super) struct Work<Count = u64> {
+    pub nodes: Count,
+    pub evaluations: Count,
+    /// In the shared table.
+    pub stores: Count,
 }
 
 pub(super) struct Team {
@@ -26,7 +28,7 @@ pub(super) struct Team {
     node_limit: u64,
     cancel: Cancel,
     stopped: AtomicBool,
-    work: Apart<Work>,
+    work: Apart<Work<AtomicU64>>,
     /// Each worker's open split points, outermost first.
     offers: Vec<Apart<Mutex<Vec<Arc<Split>>>>>,
     idle: Apart<AtomicUsize>,
@@ -62,17 +64,25 @@ impl Team {
         self.deadline.store(after_start.as_nanos().try_into().unwrap_or(u64::MAX), Relaxed);
     }
 
-    pub fn add_work(&self, nodes: u64, stores: u64) {
-        self.work.0.nodes.fetch_add(nodes, Relaxed);
-        self.work.0.stores.fetch_add(stores, Relaxed);
-    }
-
-    pub fn nodes(&self) -> u64 {
-        self.work.0.nodes.load(Relaxed)
+    pub fn add_work(&self, work: Work) {
+        self.work.0.nodes.fetch_add(work.nodes + work.evaluations * super::tune::t(63, 0) as u64, Relaxed);
+        self.work.0.evaluations.fetch_add(work.evaluations, Relaxed);
+        self.work.0.stores.fetch_add(work.stores, Relaxed);
     }
 
     pub fn stores(&self) -> u64 {
         self.work.0.stores.load(Relaxed)
+    }
+
+    /// `lines`, with the work done so far.
+    pub fn report(&self, lines: Vec<Line>) -> Report {
+        let Work { nodes, evaluations, .. } = &self.work.0;
+        Report {
+            lines,
+            nodes: nodes.load(Relaxed),
+            elapsed: self.elapsed(),
+            evaluations: evaluations.load(Relaxed),
+        }
     }
 
     /// Whether the search is over. Once true it stays so.
@@ -81,7 +91,7 @@ impl Team {
         let late = deadline != u64::MAX && self.elapsed() >= Duration::from_nanos(deadline);
         if late
             || self.cancel.is_cancelled()
-            || (self.node_limit != u64::MAX && self.nodes() >= self.node_limit)
+            || (self.node_limit != u64::MAX && self.work.0.nodes.load(Relaxed) >= self.node_limit)
         {
             self.stopped.store(true, Relaxed);
         }

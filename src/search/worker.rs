@@ -7,10 +7,10 @@ use super::lookahead::History;
 use super::probcut::{Margins, Selectivity};
 use super::split::Split;
 use super::table::{Entry, Table};
-use super::team::Team;
+use super::team::{Team, Work};
 use super::{Aborted, Searched};
 use crate::board::Board;
-use crate::eval::Evaluator;
+use crate::eval::{EvalKernels, Evaluator, evaluate};
 
 /// Some tens of microseconds: prompt, and rare enough that reading the clock costs nothing.
 const NODES_BETWEEN_POLLS: u64 = 512;
@@ -33,27 +33,32 @@ pub(super) struct Worker<'a> {
     pub selectivity: Selectivity,
     /// The nearest split point above the node being searched.
     pub split: Option<Arc<Split>>,
-    /// Nodes and table stores that the team has not been told of yet.
-    pub nodes: u64,
-    stores: u64,
+    /// What the team has not been told of yet.
+    pub work: Work,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(shared: Shared<'a>, seat: usize, cache: &'a mut Cache) -> Self {
         let (history, selectivity) = (History::new(), Selectivity::None);
-        Self { shared, seat, cache, history, selectivity, split: None, nodes: 0, stores: 0 }
+        Self { shared, seat, cache, history, selectivity, split: None, work: Work::default() }
     }
 
     #[inline(always)]
     pub fn store(&mut self, board: Board, entry: Entry) {
-        self.stores += 1;
+        self.work.stores += 1;
         self.shared.table.store(board, entry);
+    }
+
+    #[inline(always)]
+    pub fn evaluate<K: EvalKernels>(&mut self, k: K, board: Board) -> i32 {
+        self.work.evaluations += 1;
+        evaluate(k, self.shared.evaluator, board)
     }
 
     /// Now and then, checks whether the work in hand is still wanted.
     #[inline(always)]
     pub fn poll(&mut self) -> Searched<()> {
-        if self.nodes < NODES_BETWEEN_POLLS { Ok(()) } else { self.check() }
+        if self.work.nodes < NODES_BETWEEN_POLLS { Ok(()) } else { self.check() }
     }
 
     #[inline(never)]
@@ -64,6 +69,6 @@ impl<'a> Worker<'a> {
     }
 
     pub fn report_work(&mut self) {
-        self.shared.team.add_work(std::mem::take(&mut self.nodes), std::mem::take(&mut self.stores));
+        self.shared.team.add_work(std::mem::take(&mut self.work));
     }
 }

@@ -3,7 +3,7 @@
 use super::EvalKernels;
 use crate::board::Board;
 use crate::board::kernels::Portable;
-use crate::eval::network::{CLIP, HIDDEN, HIDDEN_SHIFT, Head, LANES, Rows, SQUARE_SHIFT};
+use crate::eval::network::{CLIP, HIDDEN_SHIFT, Head, LANES, Rows, SQUARE_SHIFT};
 use crate::eval::patterns::{Features, MAX_DIGITS, PATTERNS, SHAPES, TURNS, square_of};
 
 #[repr(align(64))]
@@ -76,9 +76,8 @@ impl EvalKernels for Portable {
             }
             output = output.wrapping_add(value * i32::from(head.bypass[lane]));
         }
-        for unit in 0..HIDDEN {
-            output =
-                output.wrapping_add((hidden[unit] >> HIDDEN_SHIFT).max(0).wrapping_mul(head.output[unit]));
+        for (unit, weight) in hidden.into_iter().zip(head.output) {
+            output = output.wrapping_add((unit >> HIDDEN_SHIFT).max(0).wrapping_mul(weight));
         }
         output
     }

@@ -15,12 +15,12 @@ const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 pub(in crate::search) fn cheap_rank(child: Board, square: Square, replies: u64, odd: u64) -> i32 {
     let on = |set: u64| (set >> square.index() & 1) as i32;
     let frontier = (neighbours(child.opponent) & child.empty()).count_ones() as i32;
-    on(odd) * t(25, 10) + on(CORNERS) * t(26, 10)
+    on(odd) * t(25, 4) + on(CORNERS) * t(26, 10)
         - on(X_SQUARES) * t(27, 4)
         - 16 * replies.count_ones() as i32
-        - t(28, 14) * (replies & CORNERS).count_ones() as i32
+        - t(28, 10) * (replies & CORNERS).count_ones() as i32
         - t(29, 2) * frontier
-        + t(45, 0) * on(!neighbours(child.empty()))
+        + t(45, 6) * on(!neighbours(child.empty()))
 }
 
 shim! {
@@ -30,7 +30,7 @@ shim! {
 
 #[inline(always)]
 fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64) -> i32 {
-    w.nodes += 1;
+    w.work.nodes += 1;
     if moves == 0 {
         let replies = k.moves(board.passed());
         return if replies == 0 {
@@ -63,7 +63,7 @@ fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64
             ((cheap_rank(child, square, replies, odd) + hinted) * 16) as i16 + children.len() as i16;
         children.push((child, replies, square));
     }
-    w.nodes += children.len() as u64;
+    w.work.nodes += children.len() as u64;
 
     let last_level = board.empties() == t(6, shallow::MAX_EMPTIES as i32) as u32 + 1;
     let (mut best, mut best_square) = (NO_MOVE, Square::first_of(moves));
@@ -76,7 +76,7 @@ fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64
         keys[place] = i16::MIN;
         let (child, replies, square) = children[place];
         let score = if last_level {
-            -shallow::solve(k, &mut w.nodes, child, -alpha - 1, replies)
+            -shallow::solve(k, &mut w.work.nodes, child, -alpha - 1, replies)
         } else {
             -solve(k, w, child, -alpha - 1, replies)
         };

@@ -26,7 +26,7 @@ pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) 
     if board.empties() > t(6, shallow::MAX_EMPTIES as i32) as u32 {
         middle::solve(k, w, board, alpha, k.moves(board))
     } else {
-        shallow::solve_any(k, &mut w.nodes, board, alpha)
+        shallow::solve_any(k, &mut w.work.nodes, board, alpha)
     }
 }
 

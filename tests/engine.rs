@@ -1,0 +1,121 @@
+//! `perft`, `bench`, `train` and the engine flags, through the real binary.
+
+mod common;
+
+use common::{Run, flank};
+
+const GAMES_V1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/selfplay-v1.games");
+
+/// Runs a command whose words hold no spaces, with `@` standing for a scratch folder.
+fn run_in(folder: &tempfile::TempDir, command: &str) -> Run {
+    let folder = folder.path().to_str().unwrap();
+    let words: Vec<_> = command.split(' ').map(|word| word.replace('@', folder)).collect();
+    flank(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
+}
+
+/// The error that `train fit` or `train check` printed for a band of empties.
+fn band_error(run: &Run, band: &str) -> f64 {
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+    let line = run.stdout.lines().find(|line| line.trim_start().starts_with(band)).unwrap();
+    line.split_whitespace().last().unwrap().parse().unwrap()
+}
+
+#[test]
+fn perft_prints_the_count() {
+    assert_eq!(flank(&["perft", "9"], "").stdout, "3005288\n");
+    assert_eq!(flank(&["perft", "7", "--cpu", "portable"], "").stdout, "55092\n");
+}
+
+#[test]
+fn bench_counts_the_same_nodes_on_every_path() {
+    let [best, portable] =
+        ["auto", "portable"].map(|cpu| flank(&["bench", "--threads", "1", "--cpu", cpu], "").stdout);
+    assert!(
+        portable.starts_with("kernel: portable\n") && portable.contains("\nnodes a second: "),
+        "{portable}"
+    );
+    let nodes =
+        |output: &str| output.lines().find_map(|line| line.strip_prefix("nodes: ")?.parse::<u64>().ok());
+    assert_eq!(nodes(&best).unwrap(), nodes(&portable).unwrap());
+}
+
+#[test]
+fn bad_engine_flags_are_bad_usage() {
+    let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
+    for (flag, value, cause) in
+        [("--cpu", foreign, "cannot run"), ("--threads", "0", "1..=1024"), ("--hash", "0", "--hash")]
+    {
+        let run = flank(&["bench", flag, value], "");
+        assert_eq!((run.code, run.stdout.as_str()), (Some(2), ""));
+        assert!(run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn unusable_weights_are_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let built_in = include_bytes!("../assets/weights.bin");
+    let mut flipped = built_in.to_vec();
+    flipped[5000] ^= 1;
+    for (bytes, cause) in
+        [(&b"hello"[..], "not a flank weights"), (&built_in[..9999], "truncated"), (&flipped, "corrupt")]
+    {
+        std::fs::write(folder.path().join("bad.weights"), bytes).unwrap();
+        let run = run_in(&folder, "analyze f5 --depth 1 --weights @/bad.weights");
+        assert_eq!(run.code, Some(1));
+        assert!(run.stderr.contains("bad.weights") && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn training_from_nothing_learns_the_endgame() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |command: &str| run_in(&folder, command);
+    assert_eq!(
+        run("train play --blank --games 6000 --depth 1 --exact 7 --seed 1 --out @/a").stdout,
+        "6000 games\n"
+    );
+    let blank = band_error(&run("train check @/a --blank"), "1-6");
+    for model in ["tables", "network"] {
+        let fitted = run(&format!("train fit @/a --blank --model {model} --epochs 3 --out @/{model}"));
+        assert!(band_error(&fitted, "1-6") < 0.7 * blank, "{model}: {} against {blank}", fitted.stdout);
+        assert_eq!(run(&format!("train check @/a --weights @/{model}")).stdout, fitted.stdout);
+    }
+    let positions = run("train positions @/a --empties 12 --count 3").stdout;
+    let solved = flank(&["solve", "--json", "-"], positions).json_lines();
+    assert_eq!(solved.iter().map(|line| line["empties"].as_u64().unwrap()).collect::<Vec<_>>(), [12; 3]);
+}
+
+#[test]
+fn a_seed_repeats_the_games_and_no_file_is_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |seed, name: &str| {
+        let run = run_in(&folder, &format!("train play --games 20 --depth 2 --seed {seed} --out @/{name}"));
+        (run.code, std::fs::read(folder.path().join(name)).unwrap())
+    };
+    let (_, first) = play(1, "a");
+    assert_eq!(play(1, "b").1, first);
+    assert_ne!(play(2, "c").1, first);
+    assert_eq!(play(2, "a"), (Some(1), first));
+}
+
+#[test]
+fn version_1_games_open_even_after_a_kill_but_not_when_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let check = |bytes: &[u8]| {
+        std::fs::write(folder.path().join("a.games"), bytes).unwrap();
+        run_in(&folder, "train check @/a.games")
+    };
+    let mut bytes = std::fs::read(GAMES_V1).unwrap();
+    let torn = [&bytes[..], &bytes[12..100]].concat();
+    for whole in [&bytes, &torn] {
+        assert_eq!(check(whole).stdout.lines().next(), Some("11 training games, 412 positions"));
+    }
+    bytes[200] ^= 1;
+    for (run, cause) in
+        [(check(&bytes), "block at byte 12 is corrupt"), (check(b"f5d6"), "not a flank games file")]
+    {
+        assert_eq!(run.code, Some(1));
+        assert!(run.stderr.contains("a.games") && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
