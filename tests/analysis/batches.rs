@@ -107,6 +107,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a locked file cannot be watched")]
 fn a_killed_run_goes_on_from_its_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scores.jsonl");
@@ -120,7 +121,7 @@ fn a_killed_run_goes_on_from_its_file() {
         written().matches('\n').count() == 4
     };
     assert!((0..10_000).any(is_ready));
-    let before = if cfg!(unix) { written() } else { String::new() };
+    let before = written();
     assert!(flank(&arguments, "").stderr.contains("another run"));
     child.kill().unwrap();
     child.wait().unwrap();
