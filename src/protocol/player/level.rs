@@ -41,12 +41,12 @@ const LADDER: [Handicap; 19] = [
     rung(4, 1.7, ALL),
     rung(4, 1.2, ALL),
     rung(4, 1.8, 3),
-    rung(5, 1.7, 3),
-    rung(6, 1.5, 3),
-    rung(8, 1.2, 3),
-    rung(11, 0.8, 3),
-    rung(14, 0.8, 2),
-    rung(18, 0.45, 2),
+    rung(5, 1.85, 3),
+    rung(6, 1.65, 3),
+    rung(8, 1.3, 3),
+    rung(11, 0.95, 3),
+    rung(14, 0.95, 2),
+    rung(18, 0.27, 2),
 ];
 
 impl Level {
