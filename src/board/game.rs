@@ -28,7 +28,11 @@ impl Game {
 
     /// A game that starts from a set-up position.
     pub fn from_position(start: Position) -> Self {
-        Self { moves: Vec::new(), positions: vec![start] }
+        // Room for the whole game with a few passes, since files hold games by the million.
+        let room = start.empties() as usize + 8;
+        let mut positions = Vec::with_capacity(room);
+        positions.push(start);
+        Self { moves: Vec::with_capacity(room), positions }
     }
 
     /// Where the game began.
@@ -79,7 +83,11 @@ impl Game {
 
     /// The squares played, run together without passes: `f5d6c3`.
     pub fn transcript(&self) -> String {
-        self.moves.iter().filter_map(|played| played.square()).map(|square| square.to_string()).collect()
+        let mut text = String::with_capacity(2 * self.moves.len());
+        for square in self.moves.iter().filter_map(|played| played.square()) {
+            text.extend(square.name().map(char::from));
+        }
+        text
     }
 
     fn push(&mut self, played: Move, after: Position) {

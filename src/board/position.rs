@@ -160,9 +160,10 @@ impl Default for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells: String =
-            Square::all().map(|square| self.disc(square).map_or('-', Color::letter)).collect();
-        write!(f, "{cells} {}", self.side.letter())
+        let (black, white) = (self.discs(Color::Black), self.discs(Color::White));
+        let cell = |index: usize| b"-XO"[(black >> index & 1) as usize + 2 * (white >> index & 1) as usize];
+        let cells: [u8; 64] = std::array::from_fn(cell);
+        write!(f, "{} {}", str::from_utf8(&cells).map_err(|_| fmt::Error)?, self.side.letter())
     }
 }
 

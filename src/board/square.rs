@@ -43,6 +43,11 @@ impl Square {
         self.index() / 8
     }
 
+    /// The two letters, in ASCII.
+    pub(crate) const fn name(self) -> [u8; 2] {
+        [b'a' + self.file() as u8, b'1' + self.rank() as u8]
+    }
+
     /// The square numbered `index` modulo 64.
     #[inline(always)]
     pub(crate) const fn from_index(index: usize) -> Self {
@@ -63,8 +68,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = [b'a' + self.file() as u8, b'1' + self.rank() as u8];
-        f.pad(str::from_utf8(&name).map_err(|_| fmt::Error)?)
+        f.pad(str::from_utf8(&self.name()).map_err(|_| fmt::Error)?)
     }
 }
 

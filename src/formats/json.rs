@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::moves::{MoveText, transcript};
+use super::moves::MoveText;
 use super::record::xot_moves;
 use super::text::{Input, fold};
 use super::{Ending, GameResult, MAX_RECORD_BYTES, Parsed, Record, board, excerpt, pgn, refuse_length};
@@ -159,7 +159,7 @@ pub(super) fn write(record: &Record) -> String {
         site: known(&record.site),
         date: known(&record.date),
         start: (game.start() != Position::START).then(|| game.start().to_string()),
-        moves: transcript(game),
+        moves: game.transcript(),
         opening_length: record.opening,
         finished: game.position().is_over(),
         result: result.map(pgn::write_result),

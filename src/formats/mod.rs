@@ -65,8 +65,8 @@ impl Format {
         let game = &record.game;
         let mut text = match self {
             Self::Transcript if game.moves().is_empty() => game.start().to_string(),
-            Self::Transcript if game.start() == Position::START => moves::transcript(game),
-            Self::Transcript => format!("{} {}", game.start(), moves::transcript(game)),
+            Self::Transcript if game.start() == Position::START => game.transcript(),
+            Self::Transcript => format!("{} {}", game.start(), game.transcript()),
             Self::Obf => board::write_obf(record),
             Self::Ggf => ggf::write(record),
             Self::Sgf => sgf::write(record),

@@ -200,13 +200,6 @@ pub(super) fn push_move(text: &mut String, played: Move, pass: &str) {
     }
 }
 
-/// [`Game::transcript`] without an allocation for each move.
-pub(super) fn transcript(game: &Game) -> String {
-    let mut text = String::with_capacity(2 * game.moves().len() + 1);
-    game.moves().iter().for_each(|&played| push_move(&mut text, played, ""));
-    text
-}
-
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'@' || byte == b'_' || !byte.is_ascii()
 }

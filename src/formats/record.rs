@@ -102,7 +102,19 @@ impl Ending {
             (mentions(&["resign"]), Self::Resignation),
             (mentions(&["time"]), Self::Time),
             (mentions(&["agree", "adjudicat"]), Self::Agreement),
-            (mentions(&["forfeit", "illegal", "crash", "disconnect", "abandon"]), Self::Forfeit),
+            (
+                mentions(&[
+                    "forfeit",
+                    "illegal",
+                    "crash",
+                    "hang",
+                    "flood",
+                    "protocol",
+                    "disconnect",
+                    "abandon",
+                ]),
+                Self::Forfeit,
+            ),
         ]
         .into_iter()
         .find_map(|(found, ending)| found.then_some(ending))

@@ -46,7 +46,7 @@ pub(super) fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
         _ => {
             let levels: &[Selectivity] = if empties < t(51, 17) as u32 {
                 &[]
-            } else if empties < t(52, 22) as u32 {
+            } else if empties < t(52, 21) as u32 {
                 &[Percent73]
             } else if empties < t(53, 27) as u32 {
                 if t(56, 0) == 0 { &[Percent73, Percent95] } else { &[Percent73, Percent87] }

@@ -37,7 +37,7 @@ impl Selectivity {
 #[inline(always)]
 fn probe_depth(depth: u32, solving: bool) -> u32 {
     if solving {
-        depth.saturating_sub(t(31, 6) as u32) / t(32, 5) as u32
+        depth.saturating_sub(t(31, 8) as u32) / t(32, 5) as u32
     } else {
         depth * t(33, 8) as u32 / 20
     }
