@@ -41,7 +41,7 @@ impl Openings {
     }
 
     /// When the list runs out it starts again.
-    pub(super) fn for_round(&self, round: u64) -> anyhow::Result<Game> {
+    pub fn for_round(&self, round: u64) -> anyhow::Result<Game> {
         let mut game = Game::new();
         self.0[(round % self.count()) as usize].iter().try_for_each(|&played| game.play(played))?;
         Ok(game)

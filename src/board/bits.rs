@@ -80,11 +80,17 @@ impl Board {
     }
 }
 
+/// The squares that touch one of `set`.
+#[inline(always)]
+pub(crate) const fn adjacent(set: u64) -> u64 {
+    let beside = ((set << 1) & NOT_FILE_A) | ((set >> 1) & NOT_FILE_H);
+    beside | (beside | set) << 8 | (beside | set) >> 8
+}
+
 /// The squares of `set` and those that touch one.
 #[inline(always)]
 pub(crate) const fn neighbours(set: u64) -> u64 {
-    let row = set | ((set << 1) & NOT_FILE_A) | ((set >> 1) & NOT_FILE_H);
-    row | row << 8 | row >> 8
+    set | adjacent(set)
 }
 
 /// The squares of `set`, from a1 upwards.

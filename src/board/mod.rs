@@ -11,7 +11,7 @@ mod score;
 mod square;
 mod symmetry;
 
-pub(crate) use bits::{Board, CORNERS, neighbours, squares};
+pub(crate) use bits::{Board, CORNERS, adjacent, neighbours, squares};
 pub use game::Game;
 pub use kernels::Cpu;
 pub(crate) use perft::perft;

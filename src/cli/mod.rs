@@ -60,7 +60,7 @@ struct BadUsage(String);
 
 /// Runs the `flank` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let arguments = frontends::translate_edax_flags(std::env::args_os().collect());
+    let arguments = frontends::normalise_arguments(std::env::args_os().collect());
     match run(Cli::parse_from(arguments)) {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

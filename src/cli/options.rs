@@ -9,6 +9,7 @@ use super::BadUsage;
 use crate::board::Cpu;
 use crate::board::kernels::Path;
 use crate::engine::{Engine, Options};
+use crate::protocol;
 use crate::search::Limits;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -81,8 +82,6 @@ pub(super) fn supported_cpu() -> impl clap::builder::TypedValueParser<Value = Cp
     EnumValueParser::<Cpu>::new().try_map(|cpu| Path::select(cpu).map(|_| cpu))
 }
 
-/// A time from zero to about thirty years, so that sums of times cannot overflow.
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, BadUsage> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| BadUsage("expected seconds, from 0 to 1e9".into()))
+    protocol::parse_seconds(text).ok_or_else(|| BadUsage("expected seconds, from 0 to 2147483647".into()))
 }

@@ -170,7 +170,7 @@ pub(super) fn move_times(record: &Record, side: Color) -> impl Iterator<Item = D
 }
 
 /// Seconds from 0 to GTP's largest integer, so that sums of times cannot overflow.
-pub(super) fn parse_seconds(text: &str) -> Option<Duration> {
+pub(crate) fn parse_seconds(text: &str) -> Option<Duration> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=f64::from(i32::MAX)).contains(seconds));
     seconds.map(Duration::from_secs_f64)
 }

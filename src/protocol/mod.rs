@@ -10,5 +10,6 @@ mod player;
 pub(crate) mod terminal;
 pub(crate) mod xboard;
 
+pub(crate) use clock::parse_seconds;
 pub(crate) use inbox::Inbox;
 pub(crate) use player::{BookSource, Level, Player, Settings, parse_margin};

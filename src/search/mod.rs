@@ -21,7 +21,6 @@ mod team;
 #[cfg(test)]
 mod tests;
 mod time;
-pub(crate) mod tune;
 mod worker;
 
 pub use limits::{Cancel, Clock, Limits};

@@ -2,14 +2,18 @@
 
 use arrayvec::ArrayVec;
 
-use super::endgame::cheap_rank;
+use super::endgame::{self, cheap_rank};
 use super::lookahead::look_ahead;
 use super::scout::Test;
-use super::tune::t;
 use super::worker::Worker;
 use crate::board::kernels::shim;
 use crate::board::{Board, CORNERS, Score, Square, neighbours, squares};
 use crate::eval::{EvalKernels, evaluate_with};
+
+/// A move evaluated this far under the border gets no search to order it.
+const HOPELESS_LEAD: i32 = -12 * Score::DISC;
+/// The window of an ordering search, around the border. Outside it the exact lead matters little.
+const SEARCHED_LEADS: [i32; 2] = [-8 * Score::DISC, 16 * Score::DISC];
 
 #[derive(Clone, Copy)]
 pub(super) struct Child {
@@ -58,21 +62,25 @@ pub(super) enum Effort {
 }
 
 impl Effort {
-    /// For a node whose order matters.
+    /// For a node whose order matters. The larger its subtree, the more it can afford.
     #[inline(always)]
     pub fn full(test: Test) -> Self {
-        if test.solving && test.depth <= super::endgame::MAX_EMPTIES {
-            return Self::Replies;
+        match (test.solving, test.depth) {
+            (true, ..=endgame::MAX_EMPTIES) => Self::Replies,
+            (true, empties) => Self::Plies((empties.saturating_sub(13) / 4).min(4)),
+            (false, depth) => Self::Plies((depth / 9).min(2)),
         }
-        Self::Plies(if test.solving {
-            if test.depth < t(10, 17) as u32 {
-                0
-            } else {
-                (1 + (test.depth - t(10, 17) as u32) / t(11, 4) as u32).min(4)
-            }
-        } else {
-            (test.depth / t(12, 9) as u32).min(2)
-        })
+    }
+
+    /// For a solved node whose evaluation is `lead` above the border. Far below it, no move is
+    /// likely to refute, and then the order makes no difference.
+    #[inline(always)]
+    pub fn for_lead(test: Test, lead: i32) -> Self {
+        match lead / Score::DISC {
+            ..=-10 => Self::Replies,
+            -9..=-6 => Self::Plies(0),
+            _ => Self::full(test),
+        }
     }
 }
 
@@ -98,26 +106,12 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
         w.work.evaluations += 1;
         child.estimate = Some(estimate as i16);
         let mut lead = -estimate - border;
-        let (low, high) = (-t(13, 8) * Score::DISC, t(14, 16) * Score::DISC);
-        if plies > 0 && lead > low - t(15, 4) * Score::DISC {
-            let searched = -look_ahead(k, w, child.board, plies, -border - high, -border - low) - border;
-            lead = (lead * t(16, 1) + searched * (4 - t(16, 1))) / 4;
+        if plies > 0 && lead > HOPELESS_LEAD {
+            let [low, high] = SEARCHED_LEADS.map(|lead| -border - lead);
+            let searched = -look_ahead(k, w, child.board, plies, high, low) - border;
+            lead = (lead + 3 * searched) / 4;
         }
-        let replies =
-            (moves[0].count_ones() * 2 + (moves[0] & CORNERS).count_ones() * t(22, 2) as u32) as i32;
-        child.rank = if test.solving {
-            // Once a move is sure to refute, only the size of its proof matters.
-            let worth = lead - (lead - t(17, 8) * Score::DISC).max(0) * t(18, 4) / 8;
-            let frontier = (neighbours(child.board.opponent) & child.board.empty()).count_ones() as i32;
-            let cost = if t(23, 0) > 0 {
-                LOG[replies as usize % 64] as i32 * t(23, 0) / 8
-            } else {
-                replies * t(19, 110)
-            };
-            worth - cost - frontier * t(20, 40) + moves[1].count_ones() as i32 * t(24, 50)
-        } else {
-            lead - replies * t(21, 16)
-        };
+        child.rank = rank(child.board, moves, lead, test.solving);
     }
     // An insertion sort inlines, and the lists are short.
     for sorted in 1..children.len() {
@@ -129,12 +123,16 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
         children[place] = child;
     }
 }
-static LOG: [i16; 64] = {
-    let mut l = [0; 64];
-    let mut i = 1;
-    while i < 64 {
-        l[i] = l[i - 1] + (1500 / (i + 3)) as i16;
-        i += 1;
+
+/// In score units: the move's `lead` over the border, less the cost of searching `child`.
+#[inline(always)]
+fn rank(child: Board, [replies, own_moves]: [u64; 2], lead: i32, solving: bool) -> i32 {
+    let replies = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
+    if !solving {
+        return lead - 32 * replies;
     }
-    l
-};
+    // Once a move is nearly sure to refute, the size of its proof matters more.
+    let worth = lead - (lead - 8 * Score::DISC).max(0) / 2;
+    let frontier = (neighbours(child.opponent) & child.empty()).count_ones() as i32;
+    worth - 220 * replies - 40 * frontier + 50 * own_moves.count_ones() as i32
+}

@@ -1,7 +1,6 @@
 //! The ladder of searches that leads to an answer. Each leaves moves and a score for the next.
 
-use super::probcut::Selectivity;
-use super::tune::t;
+use super::probcut::Selectivity::{self, Percent73, Percent87, Percent95, Percent99};
 use super::{Certainty, Limits};
 
 /// A depth limit up to this is searched without pruning, so that its result is the true minimax.
@@ -29,32 +28,23 @@ pub(super) fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
     let estimate = |selectivity| move |depth| Pass { depth, selectivity, certainty: Certainty::Estimate };
     if let Some(depth) = limits.depth.filter(|&depth| depth < empties) {
         let full_width = depth <= FULL_WIDTH_DEPTH && limits.confidence == 100;
-        return (1..=depth)
-            .map(estimate(if full_width { Selectivity::None } else { Selectivity::Percent73 }))
-            .collect();
+        return (1..=depth).map(estimate(if full_width { Selectivity::None } else { Percent73 })).collect();
     }
 
     // A search that may be stopped takes small steps; one that will finish takes only those that pay.
     let may_stop = limits.nodes.is_some() || limits.time.is_some() || limits.clock.is_some();
-    use Selectivity::{Percent73, Percent87, Percent95, Percent99};
+    const LEVELS: [Selectivity; 4] = [Percent73, Percent87, Percent95, Percent99];
+    let guess_depth = empties.saturating_sub(12) * 3 / 4;
     let (deepest, levels): (u32, &[Selectivity]) = match empties {
-        0..=13 => (empties.min(2).saturating_sub(1), &[]),
-        _ if may_stop || limits.confidence < 100 => (
-            empties - t(50, 10) as u32,
-            &[Percent73, Percent87, Percent95, Percent99][..(empties as usize - 13).div_ceil(2).min(4)],
-        ),
-        _ => {
-            let levels: &[Selectivity] = if empties < t(51, 17) as u32 {
-                &[]
-            } else if empties < t(52, 21) as u32 {
-                &[Percent73]
-            } else if empties < t(53, 27) as u32 {
-                if t(56, 0) == 0 { &[Percent73, Percent95] } else { &[Percent73, Percent87] }
-            } else {
-                &[Percent73, Percent87, Percent99]
-            };
-            ((empties - t(54, 12) as u32) * t(55, 3) as u32 / 4, levels)
+        ..=1 => (0, &[]),
+        2..=13 => (1, &[]),
+        _ if may_stop || limits.confidence < 100 => {
+            (empties - 10, &LEVELS[..(empties as usize - 13).div_ceil(2).min(4)])
         }
+        14..=16 => (guess_depth, &[]),
+        17..=20 => (guess_depth, &[Percent73]),
+        21..=26 => (guess_depth, &[Percent73, Percent95]),
+        _ => (guess_depth, &[Percent73, Percent87, Percent99]),
     };
     let mut passes: Vec<_> = (1..=deepest).map(estimate(Percent73)).collect();
     for &selectivity in levels {

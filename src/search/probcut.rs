@@ -1,7 +1,6 @@
 //! Multi-ProbCut: when a shallow search is far outside the window, assume the deep one would be.
 
 use super::scout::{Test, scout};
-use super::tune::t;
 use super::worker::Worker;
 use super::{Searched, ordering::Child};
 use crate::board::{Board, Score};
@@ -29,18 +28,14 @@ impl Selectivity {
     /// The half-width of that share of a normal distribution, in tenths of a standard deviation.
     #[inline(always)]
     fn width(self) -> i32 {
-        [t(30, 11), 15, 20, 26, 0][self as usize]
+        [11, 15, 20, 26, 0][self as usize]
     }
 }
 
 /// The depth of the probe for a search of `depth`.
 #[inline(always)]
 fn probe_depth(depth: u32, solving: bool) -> u32 {
-    if solving {
-        depth.saturating_sub(t(31, 8) as u32) / t(32, 5) as u32
-    } else {
-        depth * t(33, 8) as u32 / 20
-    }
+    if solving { depth.saturating_sub(8) / 5 } else { depth * 2 / 5 }
 }
 
 /// Standard deviations in score units, by empties and depth: of the evaluation, and of the probe.
@@ -77,14 +72,15 @@ pub(super) fn predict<K: EvalKernels>(
     let step = if test.solving { Score::DISC } else { 1 };
     let bound = if high { border + step } else { border - if test.solving { step } else { 0 } };
 
+    // The evaluation alone must be surer than a probe, as its errors have the heavier tails.
     let lead = (estimate - border).abs();
-    if lead >= rough * t(34, 12) / 10 {
+    if lead >= rough * 6 / 5 {
         return Ok(Some(bound));
     }
     let depth = probe_depth(test.depth, test.solving);
     let alpha = if high { border + fine } else { border - fine };
     // A probe is worth its cost only if the evaluation gives it a fair chance.
-    if depth == 0 || lead < fine * t(35, 4) / 10 || alpha.abs() >= Score::MAX {
+    if depth == 0 || lead < fine * 2 / 5 || alpha.abs() >= Score::MAX {
         return Ok(None);
     }
     let probe = Test { depth, alpha, solving: false, expect_cut: high };

@@ -4,7 +4,6 @@ use super::ordering::{Children, Effort, expand, order};
 use super::passes::{Pass, plan};
 use super::principal::{Variation, Window, best_child};
 use super::time::Timer;
-use super::tune::t;
 use super::worker::Worker;
 use super::{Certainty, INFINITY, Limits, Line, Report, Searched};
 use crate::board::kernels::Portable;
@@ -167,7 +166,7 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         let mut entries = TABLE_HEADROOM * team.stores() + 2 * self.earlier_stores;
         if pass.is_proof() {
             // A proof can dwarf the passes before it.
-            entries = entries.max(1 << (self.empties.min(40).saturating_sub(t(57, 4) as u32)));
+            entries = entries.max(1 << (self.empties.min(40).saturating_sub(4)));
         }
         self.w.shared.table.reserve(entries, || team.must_stop());
     }
@@ -179,7 +178,7 @@ fn first_window(pass: Pass, guess: Option<i32>) -> (Window, i32) {
         (Certainty::Outcome, _) => (0, Score::DISC),
         (_, None) => (0, INFINITY),
         (Certainty::Estimate, _) if pass.depth <= 2 => (0, INFINITY),
-        (Certainty::Estimate, Some(guess)) => (guess, t(58, 192)),
+        (Certainty::Estimate, Some(guess)) => (guess, 3 * Score::DISC / 2),
         // Final scores are even, so the odd numbers on either side pin one down.
         (_, Some(guess)) => {
             ((guess + Score::DISC).div_euclid(2 * Score::DISC) * 2 * Score::DISC, Score::DISC)

@@ -6,12 +6,14 @@ use super::ordering::{Child, Children, Effort, expand, order};
 use super::probcut::{self, MIN_PRUNED_EMPTIES, Selectivity};
 use super::split::test_children;
 use super::table::Entry;
-use super::tune::t;
 use super::worker::Worker;
 use super::{INFINITY, Searched};
 use crate::board::kernels::shim;
 use crate::board::{Board, Score, Square};
 use crate::eval::EvalKernels;
+
+/// Up to this depth a midgame node is too small to be worth a table entry or an ordering.
+const LOOKAHEAD_DEPTH: u32 = 2;
 
 /// The question put to a node.
 #[derive(Clone, Copy)]
@@ -49,18 +51,6 @@ pub(super) fn test_child<K: EvalKernels>(
 ) -> Searched {
     let mut reply = test.reversed(1);
     reply.expect_cut |= index > 0;
-    if !test.solving
-        && w.selectivity != Selectivity::None
-        && test.depth >= t(36, 4) as u32
-        && index >= t(37, 2) as usize
-    {
-        // Late moves seldom refute, so they get a shorter look first.
-        let reduction = 1 + u32::from(index >= t(38, 5) as usize && test.depth >= 7);
-        let score = -scout(k, w, child, Test { depth: reply.depth - reduction, ..reply })?;
-        if score <= test.alpha {
-            return Ok(score);
-        }
-    }
     Ok(-scout(k, w, child, reply)?)
 }
 
@@ -68,7 +58,7 @@ pub(super) fn test_child<K: EvalKernels>(
 #[inline(always)]
 pub(super) fn scout<K: EvalKernels>(k: K, w: &mut Worker, node: &Child, test: Test) -> Searched {
     if test.solving {
-        if test.depth > t(0, endgame::MAX_EMPTIES as i32) as u32 {
+        if test.depth > endgame::MAX_EMPTIES {
             return solve_deep(k, w, node, test);
         }
         return Ok(endgame::solve(k, w, node.board, test.alpha.div_euclid(Score::DISC)) * Score::DISC);
@@ -91,13 +81,9 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
     let test = Test { solving: SOLVING, ..test };
     let (board, Test { depth, alpha, .. }) = (node.board, test);
     let mut estimate = node.estimate.map(i32::from);
-    let selectivity = if SOLVING && depth < t(39, MIN_PRUNED_EMPTIES as i32) as u32 {
-        Selectivity::None
-    } else {
-        w.selectivity
-    };
+    let selectivity = if SOLVING && depth < MIN_PRUNED_EMPTIES { Selectivity::None } else { w.selectivity };
 
-    if !SOLVING && depth <= t(1, 2) as u32 {
+    if !SOLVING && depth <= LOOKAHEAD_DEPTH {
         if let Some(estimate) = estimate
             && selectivity != Selectivity::None
             && let Some(bound) = probcut::predict(k, w, board, test, estimate)?
@@ -134,13 +120,14 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
     let mut children = Children::new();
     expand(k, board, moves, hint, &mut children);
     let (mut score, mut best) = (-INFINITY, children[0].square);
-    if depth > if SOLVING { t(0, endgame::MAX_EMPTIES as i32) as u32 + 1 } else { t(1, 2) as u32 + 1 } {
+    let last_without_table = if SOLVING { endgame::MAX_EMPTIES } else { LOOKAHEAD_DEPTH };
+    if depth > last_without_table + 1 {
         for child in &children {
             w.shared.table.prefetch(child.board);
         }
-        if depth >= if SOLVING { t(2, 14) } else { 5 } as u32 {
-            (score, best) = refutation_in_table(w, &children, test, selectivity).unwrap_or((score, best));
-        }
+    }
+    if depth > last_without_table + if SOLVING { 3 } else { 2 } {
+        (score, best) = refutation_in_table(w, &children, test, selectivity).unwrap_or((score, best));
     }
     // The table's move goes before the others are ordered, since it usually ends the matter.
     let first = usize::from(hint != 0);
@@ -149,13 +136,7 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
     }
     if score <= alpha {
         let effort = if SOLVING {
-            match estimate_of(k, w, board, estimate) - test.border() {
-                lead if lead < -(t(3, 10) + t(5, 0) * (depth as i32 - 12) / 4) * Score::DISC => {
-                    Effort::Replies
-                }
-                lead if lead < -t(4, 6) * Score::DISC => Effort::Plies(0),
-                _ => Effort::full(test),
-            }
+            Effort::for_lead(test, estimate_of(k, w, board, estimate) - test.border())
         } else {
             Effort::full(test)
         };

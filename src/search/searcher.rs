@@ -50,7 +50,6 @@ impl Searcher {
         threads: usize,
         hash_mb: usize,
     ) -> Result<Self, SetupError> {
-        super::tune::init();
         let no_threads = |error: &dyn ToString| SetupError::Threads(threads, error.to_string());
         let table = Table::new(hash_mb).map_err(|error| SetupError::Memory(hash_mb, error))?;
         let caches = (0..threads).map(|_| Cache::new(threads).map(Mutex::new)).collect::<io::Result<_>>();

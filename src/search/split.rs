@@ -11,13 +11,12 @@ use std::sync::atomic::{AtomicI32, AtomicU64, AtomicUsize};
 use super::ordering::Child;
 use super::probcut::Selectivity;
 use super::scout::{Test, test_child};
-use super::tune::t;
 use super::worker::Worker;
 use super::{INFINITY, Searched};
 use crate::eval::EvalKernels;
 
 /// Smaller subtrees take less time to search than to share.
-pub(super) const MIN_SPLIT_EMPTIES: u32 = 13;
+pub(super) const MIN_SPLIT_EMPTIES: u32 = 14;
 pub(super) const MIN_SPLIT_DEPTH: u32 = 6;
 
 /// What testing some children found.
@@ -39,10 +38,10 @@ pub(super) fn test_children<K: EvalKernels>(
     first: usize,
     test: Test,
 ) -> Searched<Verdict> {
-    let least = if test.solving { t(40, MIN_SPLIT_EMPTIES as i32) as u32 } else { MIN_SPLIT_DEPTH };
+    let least = if test.solving { MIN_SPLIT_EMPTIES } else { MIN_SPLIT_DEPTH };
     let shareable = w.shared.team.is_parallel() && test.depth >= least;
     // A node that was expected to be refuted gets a second try before others spend time on it.
-    let alone = if test.expect_cut { t(41, 2) as usize } else { 1 };
+    let alone = if test.expect_cut { 2 } else { 1 };
     let mut verdict = Verdict { score: -INFINITY, index: 0, failed: 0 };
     for index in first..children.len() {
         if shareable && index >= alone && index + 1 < children.len() {
@@ -101,7 +100,7 @@ impl Split {
     /// Higher for larger subtrees, and for nodes that are unlikely to be refuted.
     pub fn promise(&self) -> i32 {
         let failures = self.failed.load(Relaxed).count_ones().min(3) as i32;
-        self.test.depth as i32 + t(42, 2) * failures + if self.test.expect_cut { 0 } else { t(43, 6) }
+        self.test.depth as i32 + 2 * failures + if self.test.expect_cut { 0 } else { 6 }
     }
 }
 

@@ -65,7 +65,7 @@ impl Team {
     }
 
     pub fn add_work(&self, work: Work) {
-        self.work.0.nodes.fetch_add(work.nodes + work.evaluations * super::tune::t(63, 0) as u64, Relaxed);
+        self.work.0.nodes.fetch_add(work.nodes, Relaxed);
         self.work.0.evaluations.fetch_add(work.evaluations, Relaxed);
         self.work.0.stores.fetch_add(work.stores, Relaxed);
     }

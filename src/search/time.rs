@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::passes::Pass;
-use super::tune::t;
 use super::{Certainty, Clock, Limits, Line};
 use crate::board::Score;
 
@@ -32,7 +31,7 @@ impl Budget {
         let solvable = 20.0
             + (remaining / 10.0 * nodes_per_second / NODES_AT_20_EMPTIES).max(1e-3).log(GROWTH_PER_EMPTY);
         let until_solved = (f64::from(empties) - solvable).max(0.0) / 2.0;
-        let mut shares = until_solved + t(60, 20) as f64 / 10.0;
+        let mut shares = until_solved + 2.0;
         let mut spendable = 0.5;
         if let Some(moves) = clock.moves_to_go.map(f64::from) {
             shares = shares.min(moves);
@@ -87,7 +86,7 @@ impl Timer {
             return None;
         } else if pass.is_proof() && proof_ends < 0.6 * most {
             most
-        } else if spent < target * (t(61, 55) as f64 / 100.0 + 0.5 * self.doubt) {
+        } else if spent < target * (0.55 + 0.5 * self.doubt) {
             most.min(target * (2.0 + self.doubt))
         } else {
             return None;

@@ -14,11 +14,12 @@ use crate::board::Symmetry;
 use crate::board::kernels::{Path, shim, with_kernels};
 use crate::eval::patterns::{Features, MAX_EMPTIES, ROWS};
 use crate::eval::{EvalKernels, Spread, Weights};
-use crate::search::tune::t;
 
 /// The games whose positions are shuffled together.
 const GAMES_PER_CHUNK: usize = 16_384;
 const BATCH: usize = 128;
+/// A row that is seen less often than this in a whole fit learns at about the full rate.
+const RARE_ROW_VISITS: f32 = 200.0;
 /// Errors beyond this many discs pull no harder: the Huber loss.
 const HUBER_DISCS: f32 = 8.0;
 
@@ -58,7 +59,6 @@ pub(crate) fn fit<P: Part>(
     schedule: &Schedule,
     progress: impl Fn(f64) + Sync,
 ) -> std::io::Result<Weights> {
-    crate::search::tune::init();
     let mut parts = P::split(start, &mut Rng::with_seed(schedule.seed))?;
     let chunks = schedule.epochs as usize * games.training().len().div_ceil(GAMES_PER_CHUNK);
     let share = 1.0 / (chunks * parts.len()) as f64;
@@ -107,7 +107,7 @@ impl Run {
             }
         }
         for count in self.row_rates.iter_mut() {
-            *count = (1.0 + (*count + 0.5) * chunks as f32 / t(0, 200) as f32).sqrt().recip();
+            *count = (1.0 + (*count + 0.5) * chunks as f32 / RARE_ROW_VISITS).sqrt().recip();
         }
     }
 }

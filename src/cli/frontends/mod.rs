@@ -56,7 +56,7 @@ pub(super) fn run_default(args: PlayerArgs) -> Outcome {
 }
 
 /// The command line as clap should see it: with flank's flags for Edax's, and the command first.
-pub(super) fn translate_edax_flags(arguments: Vec<OsString>) -> Vec<OsString> {
+pub(super) fn normalise_arguments(arguments: Vec<OsString>) -> Vec<OsString> {
     command_first(edax::translate(arguments))
 }
 

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::player::PlayerArgs;
+use crate::arena::openings::Openings;
 use crate::board::{Color, Game, Position};
 use crate::cli::BadUsage;
 use crate::cli::options::{from_one_to, parse_seconds};
-use crate::formats::{ReadError, Reader, TimeControl, read_game};
+use crate::formats::{TimeControl, read_game};
 use crate::protocol::Inbox;
 use crate::protocol::terminal::{self, Setup, Start};
 
@@ -67,9 +68,9 @@ fn parse_clock(text: &str) -> Result<TimeControl, BadUsage> {
     Ok(TimeControl { main, increment, ..TimeControl::default() })
 }
 
-fn balanced_openings() -> Result<Vec<Game>, ReadError> {
-    let records = Reader::from_text("the built-in openings", include_str!("../../../assets/openings.txt"));
-    records.map(|record| Ok(record?.game)).collect()
+fn balanced_openings() -> anyhow::Result<Vec<Game>> {
+    let openings = Openings::built_in()?;
+    (0..openings.count()).map(|round| openings.for_round(round)).collect()
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {

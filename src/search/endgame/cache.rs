@@ -4,8 +4,10 @@ use std::io;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::super::tune::t;
 use crate::board::{Board, Square};
+
+/// 320 KB. Four times as much saves 2 % of the nodes, and pushes the weights out of the cache.
+const MAX_BITS: u32 = 14;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed(4))]
@@ -49,7 +51,7 @@ pub(in crate::search) struct Cache {
 impl Cache {
     /// Smaller when there are very many threads, so that all together stay under 64 MB.
     pub fn new(threads: usize) -> io::Result<Self> {
-        let bits = (t(44, 14) as u32).min(21 - threads.next_power_of_two().ilog2());
+        let bits = MAX_BITS.min(21 - threads.next_power_of_two().ilog2());
         let slots = bytemuck::try_zeroed_slice_box(1 << bits).map_err(|()| io::ErrorKind::OutOfMemory)?;
         Ok(Self { slots, shift: 64 - bits, used: false })
     }

@@ -1,9 +1,8 @@
-//! Seven to ten empties: the move that leaves the fewest replies goes first.
+//! Six to ten empties: the move that leaves the fewest replies goes first.
 
 use arrayvec::ArrayVec;
 
-use super::super::tune::t;
-use super::{NO_MOVE, odd_quadrants, shallow, stability_bound};
+use super::{NO_MOVE, last_five, odd_quadrants, stability_bound};
 use crate::board::kernels::{Kernels, shim};
 use crate::board::{Board, CORNERS, Square, neighbours, squares};
 use crate::search::worker::Worker;
@@ -15,12 +14,8 @@ const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 pub(in crate::search) fn cheap_rank(child: Board, square: Square, replies: u64, odd: u64) -> i32 {
     let on = |set: u64| (set >> square.index() & 1) as i32;
     let frontier = (neighbours(child.opponent) & child.empty()).count_ones() as i32;
-    on(odd) * t(25, 4) + on(CORNERS) * t(26, 10)
-        - on(X_SQUARES) * t(27, 4)
-        - 16 * replies.count_ones() as i32
-        - t(28, 10) * (replies & CORNERS).count_ones() as i32
-        - t(29, 2) * frontier
-        + t(45, 6) * on(!neighbours(child.empty()))
+    let place = 4 * on(odd) + 6 * on(!neighbours(child.empty())) + 10 * on(CORNERS) - 4 * on(X_SQUARES);
+    place - 16 * replies.count_ones() as i32 - 10 * (replies & CORNERS).count_ones() as i32 - 2 * frontier
 }
 
 shim! {
@@ -54,9 +49,16 @@ fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64
     // A key is a rank above the child's place in `children`, so the largest names the next child.
     let mut children = ArrayVec::<(Board, u64, Square), 16>::new();
     let mut keys = [i16::MIN; 16];
-    let odd = odd_quadrants(board.empty());
+    let (odd, last_level) = (odd_quadrants(board.empty()), board.empties() == 6);
     for square in squares(moves) {
         let child = k.play(board, square);
+        if !last_level {
+            let proven = -i32::from(w.cache.get(w.cache.index(child), child).upper);
+            if proven > alpha {
+                w.work.nodes += children.len() as u64 + 1;
+                return proven;
+            }
+        }
         let replies = k.moves(child);
         let hinted = if square.index() == usize::from(known.best) { 512 } else { 0 };
         keys[children.len() % 16] =
@@ -65,7 +67,6 @@ fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64
     }
     w.work.nodes += children.len() as u64;
 
-    let last_level = board.empties() == t(6, shallow::MAX_EMPTIES as i32) as u32 + 1;
     let (mut best, mut best_square) = (NO_MOVE, Square::first_of(moves));
     for _ in 0..children.len() {
         let mut next = i16::MIN;
@@ -76,7 +77,7 @@ fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64
         keys[place] = i16::MIN;
         let (child, replies, square) = children[place];
         let score = if last_level {
-            -shallow::solve(k, &mut w.work.nodes, child, -alpha - 1, replies)
+            -last_five::five(k, &mut w.work.nodes, child, -alpha - 1, replies)
         } else {
             -solve(k, w, child, -alpha - 1, replies)
         };

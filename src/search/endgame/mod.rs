@@ -3,17 +3,15 @@
 //! Nothing here is selective, shared or ever aborted, so what the cache holds is always true.
 
 mod cache;
-mod last_four;
+mod last_five;
 mod middle;
-mod shallow;
 
 pub(super) use cache::Cache;
 pub(super) use middle::cheap_rank;
 
-use super::tune::t;
 use super::worker::Worker;
-use crate::board::Board;
 use crate::board::kernels::Kernels;
+use crate::board::{Board, adjacent};
 
 /// Above this, the evaluation orders moves and the shared table is worth its cache misses.
 pub(super) const MAX_EMPTIES: u32 = 10;
@@ -23,10 +21,10 @@ const NO_MOVE: i32 = -65;
 /// A bound on the final score that tells whether it exceeds `alpha`.
 #[inline(always)]
 pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) -> i32 {
-    if board.empties() > t(6, shallow::MAX_EMPTIES as i32) as u32 {
+    if board.empties() > 5 {
         middle::solve(k, w, board, alpha, k.moves(board))
     } else {
-        shallow::solve_any(k, &mut w.work.nodes, board, alpha)
+        last_five::solve_any(k, &mut w.work.nodes, board, alpha)
     }
 }
 
@@ -34,8 +32,9 @@ pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) 
 #[inline(always)]
 pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: i32) -> Option<i32> {
     // Not worth working out unless the opponent has discs to spare, the more the earlier it is.
+    let empties = board.empties() as i32;
     let spare = 2 * board.opponent.count_ones() as i32 - (64 - alpha);
-    if spare < t(7, 4) + t(8, 3) * board.empties() as i32 || alpha < t(9, -10) + 2 * board.empties() as i32 {
+    if spare < 4 + 3 * empties || alpha < 2 * empties - 8 {
         return None;
     }
     let bound = 64 - 2 * k.stable(board.passed()).count_ones() as i32;
@@ -50,6 +49,12 @@ fn odd_quadrants(empty: u64) -> u64 {
     folded ^= folded >> 8;
     folded ^= folded >> 16;
     (folded & 0x11_0000_0011) * 0x0f0f_0f0f
+}
+
+/// The empties that touch no other. Playing one leaves the opponent no answer beside it.
+#[inline(always)]
+fn isolated(empty: u64) -> u64 {
+    empty & !adjacent(empty)
 }
 
 /// `set` narrowed to `preferred`, unless that leaves nothing.

@@ -15,7 +15,6 @@ use crate::eval::network::{CLIP, LANES, Network, ROW_ONE, STAGE_BORDER};
 use crate::eval::patterns::{FIRST_ROW, Features, MAX_EMPTIES, ROWS, SHAPES, TURNS};
 use crate::eval::{EvalKernels, Evaluator, Floats, Spread, Weights};
 use crate::memory::Pages;
-use crate::search::tune::t;
 use head::{Adam, FloatHead};
 
 /// The values of a row, in two vectors.
@@ -26,6 +25,8 @@ const OUTPUT_DISCS: f32 = 16.0;
 const ROW_UNIT: f32 = 1.0 / ROW_ONE as f32;
 const MAX_ROW: f32 = i8::MAX as f32 * ROW_UNIT;
 const MAX_SUM: f32 = CLIP as f32 * ROW_UNIT;
+const ROW_RATE: f32 = 0.3;
+const HEAD_RATE: f32 = 0.003;
 const OVERLAP: usize = 2;
 
 pub(crate) struct NetworkStage {
@@ -45,8 +46,8 @@ impl NetworkStage {
             *row = match start {
                 Some(network) => network.stages[stage][index].0.map(|weight| f32::from(weight) * ROW_UNIT),
                 // The context rows lift every sum to where its square has a slope.
-                None if index >= FIRST_ROW[SHAPES] => [t(3, 12) as f32 / 100.0; LANES],
-                None => std::array::from_fn(|_| (rng.f32() - 0.5) * t(4, 4) as f32 / 100.0),
+                None if index >= FIRST_ROW[SHAPES] => [0.12; LANES],
+                None => std::array::from_fn(|_| (rng.f32() - 0.5) * 0.04),
             };
         }
         let head = |empties: usize| {
@@ -119,7 +120,7 @@ fn descend<K: EvalKernels>(
     let rows: &mut [Lanes; ROWS] = bytemuck::from_bytes_mut(stage.rows.bytes_mut());
     let (head, adam) = &mut stage.heads[first.empties()];
     let (by_unit, mut gradient) = (head.by_unit(), FloatHead::zeroed());
-    let row_rate = rate * t(1, 300) as f32 / 1000.0;
+    let row_rate = rate * ROW_RATE;
     for (index, (features, label)) in batch.iter().enumerate() {
         if let Some((next, _)) = batch.get(index + 1) {
             for row in next.rows() {
@@ -145,7 +146,7 @@ fn descend<K: EvalKernels>(
             move_row(k, &mut rows[row], &context_slopes, row_rate * row_rates[row] / TURNS as f32);
         }
     }
-    adam.step(head, &mut gradient, rate * t(2, 30) as f32 / 10000.0);
+    adam.step(head, &mut gradient, rate * HEAD_RATE);
 }
 
 #[inline(always)]

@@ -1,11 +1,11 @@
-//! The last four empties: each is tried directly, with no move generation.
+//! The last five empties: moves go in order of parity, with no list and no table.
 
-use super::{NO_MOVE, odd_quadrants, prefer, stability_bound};
+use super::{NO_MOVE, isolated, odd_quadrants, prefer, stability_bound};
 use crate::board::kernels::{Kernels, shim};
-use crate::board::{Board, Square};
+use crate::board::{Board, CORNERS, Square};
 
 shim! {
-    /// For any number of empties up to four, and out of line: passes come through here.
+    /// For any number of empties up to five, and out of line: passes come through here.
     pub(super) fn solve_any<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = by_empties
 }
 
@@ -16,7 +16,8 @@ fn by_empties<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: i32) -> i3
         1 => one(k, nodes, board.mover, Square::first_of(board.empty()), alpha),
         2 => two(k, nodes, board, board.empty(), alpha),
         3 => three(k, nodes, board, alpha),
-        _ => four(k, nodes, board, alpha),
+        4 => four(k, nodes, board, alpha),
+        _ => five(k, nodes, board, alpha, k.moves(board)),
     }
 }
 
@@ -67,11 +68,12 @@ fn two<K: Kernels>(k: K, nodes: &mut u64, board: Board, empty: u64, alpha: i32) 
     best.max(-one(k, nodes, board.opponent ^ second_flips, first, -alpha - 1))
 }
 
-shim!(fn three<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = search::<K, 3>);
-shim!(pub(super) fn four<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = search::<K, 4>);
+shim!(fn three<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = try_squares::<K, 3>);
+shim!(fn four<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = try_squares::<K, 4>);
 
+/// So few squares are tried directly, with no move generation.
 #[inline(always)]
-fn search<K: Kernels, const EMPTIES: u32>(k: K, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
+fn try_squares<K: Kernels, const EMPTIES: u32>(k: K, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
     *nodes += 1;
     if EMPTIES == 4
         && let Some(bound) = stability_bound(k, board, alpha)
@@ -79,10 +81,10 @@ fn search<K: Kernels, const EMPTIES: u32>(k: K, nodes: &mut u64, board: Board, a
         return bound;
     }
     let empty = board.empty();
-    let odd = odd_quadrants(empty);
+    let lone = isolated(empty);
     let (mut untried, mut best) = (empty, NO_MOVE);
     for _ in 0..EMPTIES {
-        let square = Square::first_of(prefer(untried, odd));
+        let square = Square::first_of(prefer(untried, lone));
         untried ^= square.bit();
         let flips = k.flips(board, square);
         if flips != 0 {
@@ -99,4 +101,27 @@ fn search<K: Kernels, const EMPTIES: u32>(k: K, nodes: &mut u64, board: Board, a
         }
     }
     if best == NO_MOVE { after_pass(k, nodes, board, alpha) } else { best }
+}
+
+shim!(pub(super) fn five<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32, moves: u64) -> i32 = try_moves);
+
+#[inline(always)]
+fn try_moves<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: i32, mut moves: u64) -> i32 {
+    *nodes += 1;
+    if moves == 0 {
+        return after_pass(k, nodes, board, alpha);
+    }
+    if let Some(bound) = stability_bound(k, board, alpha) {
+        return bound;
+    }
+    let (lone, odd) = (isolated(board.empty()), odd_quadrants(board.empty()));
+    let mut best = NO_MOVE;
+    loop {
+        let square = Square::first_of(prefer(prefer(prefer(moves, lone), odd), CORNERS));
+        moves ^= square.bit();
+        best = best.max(-four(k, nodes, k.play(board, square), -alpha - 1));
+        if best > alpha || moves == 0 {
+            return best;
+        }
+    }
 }
