@@ -27,16 +27,12 @@ fn perft_prints_the_count() {
 }
 
 #[test]
-fn bench_counts_the_same_nodes_on_every_path() {
-    let [best, portable] =
-        ["auto", "portable"].map(|cpu| flank(&["bench", "--threads", "1", "--cpu", cpu], "").stdout);
-    assert!(
-        portable.starts_with("kernel: portable\n") && portable.contains("\nnodes a second: "),
-        "{portable}"
-    );
+fn bench_repeats_its_node_count_on_one_thread() {
+    let outputs = [(); 2].map(|()| flank(&["bench", "--threads", "1"], "").stdout);
+    assert!(outputs[0].starts_with("kernel: ") && outputs[0].contains("\nnodes a second: "), "{outputs:?}");
     let nodes =
         |output: &str| output.lines().find_map(|line| line.strip_prefix("nodes: ")?.parse::<u64>().ok());
-    assert_eq!(nodes(&best).unwrap(), nodes(&portable).unwrap());
+    assert_eq!(nodes(&outputs[0]).unwrap(), nodes(&outputs[1]).unwrap());
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::Outcome;
 use super::options::EngineArgs;
 use crate::search::Limits;
 
-const MIDGAME_DEPTH: u32 = 16;
+const MIDGAME_DEPTH: u32 = 18;
 /// These and the endgames are from flank's own games.
 const MIDGAMES: [&str; 6] = [
     "-----X-----OX-----XOOX----XOOO-----OOO----OOOO------------------ X",

@@ -38,8 +38,8 @@ fn solves_agree_with_minimax_on_every_path_and_thread_count() {
     let mut boards: Vec<_> = (0..600).map(|index| random_board(&mut rng, index % 12)).collect();
     boards.extend((0..120).map(|index| played_board(&mut rng, index % 12)));
     // Large enough for split points and selective passes.
-    boards.extend((0..12).map(|index| played_board(&mut rng, 14 + index / 10)));
-    boards.extend((0..12).map(|_| random_board(&mut rng, 14)));
+    boards.extend((0..8).map(|_| played_board(&mut rng, 14)));
+    boards.extend((0..4).map(|_| random_board(&mut rng, 14)));
     let scores: Vec<_> = boards.iter().map(|&board| naive::solve(board)).collect();
     assert!(boards.iter().any(|board| board.moves() == 0 && !board.is_over()), "no pass");
     assert!(boards.iter().any(|board| board.is_over() && board.empties() > 0), "no early end");

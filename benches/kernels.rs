@@ -1,0 +1,53 @@
+//! Nanoseconds a call for each board kernel that this CPU runs: `cargo bench`.
+
+// The kernels are not public, so the module is compiled again here.
+#[allow(unused)]
+#[path = "../src/board/mod.rs"]
+mod board;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use board::kernels::{Kernels, Path, shim, with_kernels};
+use board::naive::random_game;
+use board::{Board, Square};
+
+const ROUNDS: u32 = 2000;
+
+#[derive(Clone, Copy, Debug)]
+enum Kernel {
+    Moves,
+    Flips,
+    LastFlipCount,
+    Stable,
+}
+
+shim!(fn run<K: Kernels>(kernel: Kernel, cases: &[(Board, Square)]) = call_on_each);
+
+#[inline(always)]
+fn call_on_each<K: Kernels>(k: K, kernel: Kernel, cases: &[(Board, Square)]) {
+    for &(board, square) in cases {
+        black_box(match kernel {
+            Kernel::Moves => k.moves(board),
+            Kernel::Flips => k.flips(board, square),
+            Kernel::LastFlipCount => k.last_flip_count(board.mover, square) as u64,
+            Kernel::Stable => k.stable(board),
+        });
+    }
+}
+
+fn main() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let boards = (0..4000).map(|index| random_game(&mut rng, 1 + index % 20).position().board());
+    let cases: Vec<_> = boards.map(|board| (board, Square::first_of(board.empty()))).collect();
+    for kernel in [Kernel::Moves, Kernel::Flips, Kernel::LastFlipCount, Kernel::Stable] {
+        for path in Path::available() {
+            let start = Instant::now();
+            for _ in 0..ROUNDS {
+                with_kernels!(path, k => run(k, kernel, &cases));
+            }
+            let nanoseconds = start.elapsed().as_nanos() as f64 / f64::from(ROUNDS) / cases.len() as f64;
+            println!("{:14} {:9} {nanoseconds:6.2} ns", format!("{kernel:?}"), path.cpu());
+        }
+    }
+}
