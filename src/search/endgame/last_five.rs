@@ -73,7 +73,7 @@ shim!(fn four<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = tr
 
 /// So few squares are tried directly, with no move generation.
 #[inline(always)]
-fn try_squares<K: Kernels, const EMPTIES: u32>(k: K, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
+fn try_squares<K: Kernels, const EMPTIES: usize>(k: K, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
     *nodes += 1;
     if EMPTIES == 4
         && let Some(bound) = stability_bound(k, board, alpha)
@@ -82,11 +82,15 @@ fn try_squares<K: Kernels, const EMPTIES: u32>(k: K, nodes: &mut u64, board: Boa
     }
     let empty = board.empty();
     let lone = isolated(empty);
-    let (mut untried, mut best) = (empty, NO_MOVE);
-    for _ in 0..EMPTIES {
+    // All flips first: the tests of the later ones then need not wait for them.
+    let (mut untried, mut tries) = (empty, [(Square::from_index(0), 0); EMPTIES]);
+    for next in &mut tries {
         let square = Square::first_of(prefer(untried, lone));
         untried ^= square.bit();
-        let flips = k.flips(board, square);
+        *next = (square, k.flips(board, square));
+    }
+    let mut best = NO_MOVE;
+    for (square, flips) in tries {
         if flips != 0 {
             let child = board.after(square, flips);
             let score = if EMPTIES == 4 {
