@@ -8,7 +8,7 @@ use super::Outcome;
 use super::options::EngineArgs;
 use crate::search::Limits;
 
-const MIDGAME_DEPTH: u32 = 18;
+const MIDGAME_NODES: u64 = 1_500_000;
 /// These and the endgames are from flank's own games.
 const MIDGAMES: [&str; 6] = [
     "-----X-----OX-----XOOX----XOOO-----OOO----OOOO------------------ X",
@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     writeln!(out, "kernel: {}\nthreads: {}", engine.cpu(), engine.options().threads)?;
     let (mut all_nodes, mut all_time) = (0, Duration::ZERO);
     for (name, positions, limits) in [
-        ("midgame", MIDGAMES, Limits::default().depth(MIDGAME_DEPTH)),
+        ("midgame", MIDGAMES, Limits::default().nodes(MIDGAME_NODES)),
         ("endgame", ENDGAMES, Limits::default()),
     ] {
         let (mut nodes, mut evaluations, mut time) = (0, 0, Duration::ZERO);

@@ -87,7 +87,8 @@ impl EvalKernels for Avx512 {
     #[inline(always)]
     fn head(self, head: &Head, pooled: &[i16; LANES]) -> i32 {
         // Through memory for the same reason: a broadcast from there needs no shuffle.
-        let pairs: [i32; LANES / 2] = std::hint::black_box(cast(*pooled));
+        let pairs: [i32; LANES / 2] = cast(*pooled);
+        let pairs = std::hint::black_box(&pairs);
         // SAFETY: the token proves AVX-512.
         unsafe {
             let mut hidden = cast(head.hidden_bias);
