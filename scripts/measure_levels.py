@@ -13,7 +13,7 @@ import shlex
 import subprocess
 import sys
 
-FIRST_SLOW_LEVEL = 14
+FIRST_SLOW_LEVEL = 16
 
 
 def move_at_random(flank: str) -> None:
