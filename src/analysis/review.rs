@@ -232,8 +232,11 @@ impl Review {
         let ply = &self.plies[index];
         contrast(&ply.position, ply.played.played, ply.best().played).or_else(|| {
             let reply = self.plies.get(index + 1)?;
-            let square = reply.best().played.square()?;
-            Some(format!("{} can answer {} with {square}", side_name(reply.side()), ply.played.played))
+            let (other, played) = (side_name(reply.side()), ply.played.played);
+            Some(match reply.best().played {
+                Move::Place(square) => format!("{other} can answer {played} with {square}"),
+                Move::Pass => format!("{other} must pass, so {} has to move again", side_name(ply.side())),
+            })
         })
     }
 
