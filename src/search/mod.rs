@@ -4,6 +4,7 @@
 //! [`endgame`], which counts whole discs. All routines fail soft. A `depth` equal to the number of
 //! empties means a solve; passes use no depth, so a line never changes from one kind to the other.
 
+mod ballot;
 mod endgame;
 mod limits;
 mod lookahead;
@@ -11,10 +12,12 @@ mod ordering;
 mod passes;
 mod principal;
 mod probcut;
+mod proof_size;
 mod report;
 mod root;
 mod scout;
 mod searcher;
+mod seqlock;
 mod split;
 mod table;
 mod team;
@@ -22,6 +25,9 @@ mod team;
 mod tests;
 mod time;
 mod worker;
+
+// `tests/interleavings.rs` compiles `ballot` and `seqlock` against a model of these instead.
+use std::sync::atomic;
 
 pub use limits::{Cancel, Clock, Limits};
 pub use report::{Certainty, Line, Report};

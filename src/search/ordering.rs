@@ -2,12 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::endgame::{self, cheap_rank};
+use super::endgame::{self, reluctance};
 use super::lookahead::look_ahead;
+use super::proof_size::{Study, glance};
 use super::scout::Test;
 use super::worker::Worker;
 use crate::board::kernels::shim;
-use crate::board::{Board, CORNERS, Score, Square, neighbours, squares};
+use crate::board::{Board, CORNERS, Score, Square, squares};
 use crate::eval::{EvalKernels, evaluate_with};
 
 /// A move evaluated this far under the border gets no search to order it.
@@ -57,29 +58,27 @@ pub(super) fn expand<K: EvalKernels>(k: K, board: Board, moves: u64, hint: u64, 
 pub(super) enum Effort {
     /// Count replies: enough where every move will be searched anyway.
     Replies,
-    /// Evaluate each child, and search this many plies below it.
-    Plies(u32),
+    /// Evaluate each child.
+    Evaluation,
+    /// Also look below the promising ones, the further the larger the node.
+    Search,
 }
 
 impl Effort {
-    /// For a node whose order matters. The larger its subtree, the more it can afford.
+    /// For a node whose order matters.
     #[inline(always)]
     pub fn full(test: Test) -> Self {
-        match (test.solving, test.depth) {
-            (true, ..=endgame::MAX_EMPTIES) => Self::Replies,
-            (true, empties) => Self::Plies((empties.saturating_sub(13) / 4).min(4)),
-            (false, depth) => Self::Plies((depth / 9).min(2)),
-        }
+        if test.solving && test.depth <= endgame::MAX_EMPTIES { Self::Replies } else { Self::Search }
     }
 
     /// For a solved node whose evaluation is `lead` above the border. Far below it, no move is
     /// likely to refute, and then the order makes no difference.
     #[inline(always)]
-    pub fn for_lead(test: Test, lead: i32) -> Self {
+    pub fn for_lead(lead: i32) -> Self {
         match lead / Score::DISC {
-            ..=-10 => Self::Replies,
-            -9..=-6 => Self::Plies(0),
-            _ => Self::full(test),
+            ..=-9 => Self::Replies,
+            -8..=-7 => Self::Evaluation,
+            _ => Self::Search,
         }
     }
 }
@@ -96,24 +95,48 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
     }
     w.work.nodes += children.len() as u64;
     let border = test.border();
+    let plies = if effort == Effort::Search { (test.depth / 9).min(2) } else { 0 };
     for child in children.iter_mut() {
-        let Effort::Plies(plies) = effort else {
-            child.rank = cheap_rank(child.board, child.square, k.moves(child.board), 0);
+        if effort == Effort::Replies {
+            child.rank = -i32::from(reluctance(child.board, child.square, k.moves(child.board), 0, true));
             continue;
-        };
+        }
         let moves = k.moves_of_both(child.board);
         let estimate = evaluate_with(k, w.shared.evaluator, child.board, moves);
         w.work.evaluations += 1;
         child.estimate = Some(estimate as i16);
         let mut lead = -estimate - border;
+        if test.solving {
+            child.rank = -glance(child.board, moves, lead);
+            continue;
+        }
         if plies > 0 && lead > HOPELESS_LEAD {
             let [low, high] = SEARCHED_LEADS.map(|lead| -border - lead);
             let searched = -look_ahead(k, w, child.board, plies, high, low) - border;
             lead = (lead + 3 * searched) / 4;
         }
-        child.rank = rank(child.board, moves, lead, test.solving);
+        child.rank = lead - 48 * (moves[0].count_ones() + (moves[0] & CORNERS).count_ones()) as i32;
     }
-    // An insertion sort inlines, and the lists are short.
+    sort(children);
+
+    if test.solving
+        && effort == Effort::Search
+        && let Some(mut study) = Study::new(border, test.depth - w.selectivity.empties_saved())
+    {
+        let floor = children[0].rank - study.reach();
+        let count = children.partition_point(|child| child.rank >= floor);
+        if let contenders @ [_, _, ..] = &mut children[..count] {
+            for child in contenders.iter_mut() {
+                child.rank = -study.difficulty(k, w, child.board);
+            }
+            sort(contenders);
+        }
+    }
+}
+
+/// An insertion sort, because it inlines and the lists are short.
+#[inline(always)]
+fn sort(children: &mut [Child]) {
     for sorted in 1..children.len() {
         let (child, mut place) = (children[sorted], sorted);
         while place > 0 && children[place - 1].rank < child.rank {
@@ -122,17 +145,4 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
         }
         children[place] = child;
     }
-}
-
-/// In score units: the move's `lead` over the border, less the cost of searching `child`.
-#[inline(always)]
-fn rank(child: Board, [replies, own_moves]: [u64; 2], lead: i32, solving: bool) -> i32 {
-    let replies = (replies.count_ones() + (replies & CORNERS).count_ones()) as i32;
-    if !solving {
-        return lead - 32 * replies;
-    }
-    // Once a move is nearly sure to refute, the size of its proof matters more.
-    let worth = lead - (lead - 8 * Score::DISC).max(0) / 2;
-    let frontier = (neighbours(child.opponent) & child.empty()).count_ones() as i32;
-    worth - 220 * replies - 40 * frontier + 50 * own_moves.count_ones() as i32
 }

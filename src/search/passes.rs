@@ -43,7 +43,7 @@ pub(super) fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
         }
         14..=16 => (guess_depth, &[]),
         17..=20 => (guess_depth, &[Percent73]),
-        21..=26 => (guess_depth, &[Percent73, Percent95]),
+        21..=23 => (guess_depth, &[Percent73, Percent95]),
         _ => (guess_depth, &[Percent73, Percent87, Percent99]),
     };
     let mut passes: Vec<_> = (1..=deepest).map(estimate(Percent73)).collect();

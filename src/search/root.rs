@@ -36,7 +36,7 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         let mut children = Children::new();
         expand(Portable, board, moves, 0, &mut children);
         let any_window = Window { depth: 1, solving: false, alpha: -INFINITY, beta: INFINITY };
-        order(k, w, &mut children, any_window.test(0), Effort::Plies(0));
+        order(k, w, &mut children, any_window.test(0), Effort::Evaluation);
         w.work.nodes += 1;
         Self {
             k,

@@ -51,6 +51,14 @@ pub(super) fn test_child<K: EvalKernels>(
 ) -> Searched {
     let mut reply = test.reversed(1);
     reply.expect_cut |= index > 0;
+    // A late move must first show its worth in a shallower search.
+    if !test.solving && w.selectivity != Selectivity::None && test.depth >= 3 && index >= 2 {
+        let saved = 1 + u32::from(index >= 5) + u32::from(test.depth >= 10);
+        let score = -scout(k, w, child, Test { depth: (reply.depth - saved).max(1), ..reply })?;
+        if score <= test.alpha {
+            return Ok(score);
+        }
+    }
     Ok(-scout(k, w, child, reply)?)
 }
 
@@ -95,7 +103,7 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
 
     w.work.nodes += 1;
     w.poll()?;
-    if SOLVING && let Some(bound) = stability_bound(k, board, alpha.div_euclid(Score::DISC)) {
+    if SOLVING && let Some(bound) = stability_bound(k, board, alpha.div_euclid(Score::DISC), depth) {
         return Ok(bound * Score::DISC);
     }
     let moves = k.moves(board);
@@ -126,7 +134,7 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
             w.shared.table.prefetch(child.board);
         }
     }
-    if depth > last_without_table + if SOLVING { 3 } else { 2 } {
+    if depth > last_without_table + 2 {
         (score, best) = refutation_in_table(w, &children, test, selectivity).unwrap_or((score, best));
     }
     // The table's move goes before the others are ordered, since it usually ends the matter.
@@ -136,7 +144,7 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
     }
     if score <= alpha {
         let effort = if SOLVING {
-            Effort::for_lead(test, estimate_of(k, w, board, estimate) - test.border())
+            Effort::for_lead(estimate_of(k, w, board, estimate) - test.border())
         } else {
             Effort::full(test)
         };

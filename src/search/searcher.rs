@@ -52,7 +52,7 @@ impl Searcher {
     ) -> Result<Self, SetupError> {
         let no_threads = |error: &dyn ToString| SetupError::Threads(threads, error.to_string());
         let table = Table::new(hash_mb).map_err(|error| SetupError::Memory(hash_mb, error))?;
-        let caches = (0..threads).map(|_| Cache::new(threads).map(Mutex::new)).collect::<io::Result<_>>();
+        let caches = (0..threads).map(|_| Cache::new().map(Mutex::new)).collect::<io::Result<_>>();
         let pool = || {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads - 1)

@@ -7,12 +7,13 @@
 
 use std::io;
 use std::ptr::NonNull;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::probcut::Selectivity;
+use super::seqlock::SeqLock;
 use crate::board::kernels::prefetch;
 use crate::board::{Board, Score, Square};
 use crate::memory::Pages;
@@ -95,48 +96,33 @@ impl Entry {
     }
 }
 
-#[repr(C)]
-struct Slot {
-    /// Odd while a writer is at work.
-    sequence: AtomicU64,
-    mover: AtomicU64,
-    opponent: AtomicU64,
-    entry: AtomicU64,
-}
+#[repr(transparent)]
+struct Slot(SeqLock);
 
 impl Slot {
+    #[inline(always)]
+    fn decode([mover, opponent, entry]: [u64; 3]) -> (Board, Entry) {
+        (Board { mover, opponent }, bytemuck::cast(entry))
+    }
+
     /// May mix the words of two writes.
     #[inline(always)]
     fn peek(&self) -> (Board, Entry) {
-        let board = Board { mover: self.mover.load(Relaxed), opponent: self.opponent.load(Relaxed) };
-        (board, bytemuck::cast(self.entry.load(Relaxed)))
+        Self::decode(self.0.peek())
     }
 
-    /// The words of one write, or nothing if a writer interfered.
     #[inline(always)]
     fn read(&self) -> Option<(Board, Entry)> {
-        let before = self.sequence.load(Acquire);
-        let contents = self.peek();
-        fence(Acquire);
-        (before.is_multiple_of(2) && self.sequence.load(Relaxed) == before).then_some(contents)
+        self.0.read().map(Self::decode)
     }
 
-    /// Never waits: if another writer is here, the update is dropped.
     #[inline(always)]
-    fn update(&self, board: Board, mut entry: Entry) {
-        let before = self.sequence.load(Relaxed) & !1;
-        if self.sequence.compare_exchange(before, before + 1, Acquire, Relaxed).is_err() {
-            return;
-        }
-        fence(Release);
-        let (old_board, old) = self.peek();
-        if old_board == board {
-            entry = entry.merged(old);
-        }
-        self.mover.store(board.mover, Relaxed);
-        self.opponent.store(board.opponent, Relaxed);
-        self.entry.store(bytemuck::cast(entry), Relaxed);
-        self.sequence.store(before + 2, Release);
+    fn update(&self, board: Board, entry: Entry) {
+        self.0.update(|old| {
+            let (old_board, old) = Self::decode(old);
+            let entry = if old_board == board { entry.merged(old) } else { entry };
+            [board.mover, board.opponent, bytemuck::cast(entry)]
+        });
     }
 }
 
@@ -298,23 +284,5 @@ mod tests {
         table.clear();
         table.reserve(u64::MAX, || true);
         assert!(boards.iter().all(|&board| table.probe(board).is_none()));
-    }
-
-    #[test]
-    fn racing_writers_never_tear_an_entry() {
-        let slot = Slot { sequence: 0.into(), mover: 0.into(), opponent: 0.into(), entry: 0.into() };
-        std::thread::scope(|scope| {
-            for thread in 0..4 {
-                let slot = &slot;
-                scope.spawn(move || {
-                    for word in (1..200_000u64).map(|count| count * 4 + thread) {
-                        slot.update(Board { mover: word, opponent: word }, bytemuck::cast(word));
-                        if let Some((board, entry)) = slot.read() {
-                            assert_eq!([board.opponent, bytemuck::cast(entry)], [board.mover; 2]);
-                        }
-                    }
-                });
-            }
-        });
     }
 }

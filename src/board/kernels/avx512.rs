@@ -12,6 +12,17 @@ use super::tables::{BRACKETABLE, LINES, RAYS, last_flips_by_rank};
 use super::{Avx2, Cpu, Kernels};
 use crate::board::{Board, Square};
 
+/// The truth table of `a | b & c`.
+const OR_AND: i32 = 0xf8;
+
+/// One step and two in each of the eight directions. A rotation goes either way in one instruction.
+const ROTATIONS: [[[u64; 4]; 2]; 2] = {
+    const fn both_ways([a, b, c, d]: [u64; 4]) -> [[u64; 4]; 2] {
+        [[a, b, c, d], [64 - a, 64 - b, 64 - c, 64 - d]]
+    }
+    [both_ways(SHIFTS[0]), both_ways(SHIFTS[1])]
+};
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
 
@@ -31,33 +42,18 @@ impl Kernels for Avx512 {
 
     #[inline(always)]
     fn moves(self, board: Board) -> u64 {
-        self.0.moves(board)
-    }
-
-    #[inline(always)]
-    fn moves_of_both(self, board: Board) -> [u64; 2] {
         // SAFETY: the token proves AVX-512.
         unsafe {
-            let (step, double) = (cast([SHIFTS[0]; 2]), cast([SHIFTS[1]; 2]));
-            let (first, second) =
-                (_mm512_set1_epi64(board.mover as i64), _mm512_set1_epi64(board.opponent as i64));
-            let movers = _mm512_mask_blend_epi64(0xf0, first, second);
-            let runs = _mm512_and_si512(_mm512_mask_blend_epi64(0xf0, second, first), cast([BRACKETABLE; 2]));
-            let mut up = _mm512_and_si512(runs, _mm512_sllv_epi64(movers, step));
-            let mut down = _mm512_and_si512(runs, _mm512_srlv_epi64(movers, step));
-            up = _mm512_or_si512(up, _mm512_and_si512(runs, _mm512_sllv_epi64(up, step)));
-            down = _mm512_or_si512(down, _mm512_and_si512(runs, _mm512_srlv_epi64(down, step)));
-            let pairs_up = _mm512_and_si512(runs, _mm512_sllv_epi64(runs, step));
-            let pairs_down = _mm512_srlv_epi64(pairs_up, step);
+            let (step, double) = (cast(ROTATIONS[0]), cast(ROTATIONS[1]));
+            let runs = _mm512_and_si512(_mm512_set1_epi64(board.opponent as i64), cast([BRACKETABLE; 2]));
+            let pairs = _mm512_and_si512(runs, _mm512_rolv_epi64(runs, step));
+            let first =
+                _mm512_and_si512(runs, _mm512_rolv_epi64(_mm512_set1_epi64(board.mover as i64), step));
+            let mut run = _mm512_ternarylogic_epi64::<OR_AND>(first, runs, _mm512_rolv_epi64(first, step));
             for _ in 0..2 {
-                up = _mm512_or_si512(up, _mm512_and_si512(pairs_up, _mm512_sllv_epi64(up, double)));
-                down = _mm512_or_si512(down, _mm512_and_si512(pairs_down, _mm512_srlv_epi64(down, double)));
+                run = _mm512_ternarylogic_epi64::<OR_AND>(run, pairs, _mm512_rolv_epi64(run, double));
             }
-            let beyond = _mm512_or_si512(_mm512_sllv_epi64(up, step), _mm512_srlv_epi64(down, step));
-            [
-                self.0.union(_mm512_castsi512_si256(beyond)) & board.empty(),
-                self.0.union(_mm512_extracti64x4_epi64::<1>(beyond)) & board.empty(),
-            ]
+            _mm512_reduce_or_epi64(_mm512_rolv_epi64(run, step)) as u64 & board.empty()
         }
     }
 
@@ -73,17 +69,17 @@ impl Kernels for Avx512 {
             let ray = cast(rays.up);
             let stops = _mm256_andnot_si256(opponent, ray);
             let reach = _mm256_and_si256(ray, _mm256_xor_si256(stops, _mm256_add_epi64(stops, ones)));
-            let up = _mm256_maskz_and_epi64(_mm256_test_epi64_mask(reach, mover), reach, opponent);
+            let up = _mm256_maskz_mov_epi64(_mm256_test_epi64_mask(reach, mover), reach);
 
             // Downwards, a count of leading zeros finds it. It is the mover's if the mover's
-            // discs on the ray outweigh its empty squares as a number.
+            // discs on the ray exceed, as a number, all the squares beyond it.
             let ray = cast(rays.down);
-            let stops = _mm256_andnot_si256(opponent, ray);
-            let own = _mm256_and_si256(mover, ray);
-            let bracketed = _mm256_cmpgt_epu64_mask(own, _mm256_xor_si256(stops, own));
-            let beyond = _mm256_srlv_epi64(ones, _mm256_lzcnt_epi64(stops));
+            let stops = _mm256_or_si256(_mm256_andnot_si256(opponent, ray), self.0.splat(1));
+            let beyond = _mm256_srlv_epi64(self.0.splat(!0 >> 1), _mm256_lzcnt_epi64(stops));
+            let bracketed = _mm256_cmpgt_epu64_mask(_mm256_and_si256(mover, ray), beyond);
 
             self.0.union(_mm256_mask_or_epi64(up, bracketed, up, _mm256_andnot_si256(beyond, ray)))
+                & board.opponent
         }
     }
 

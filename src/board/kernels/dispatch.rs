@@ -108,38 +108,38 @@ macro_rules! with_kernels {
 /// Declares `fn name(k, arguments…)`, which runs `body(k, arguments…)` in a function compiled for
 /// the instruction set of `k`. The features named here are the ones that the tokens detect.
 macro_rules! shim {
-    ($(#[$meta:meta])* $vis:vis fn $name:ident<K: $bound:path>($($arg:ident: $type:ty),* $(,)?) $(-> $result:ty)? = $body:path) => {
+    ($(#[$meta:meta])* $vis:vis fn $name:ident<K: $bound:path $(, const $constant:ident: $kind:ty)?>($($arg:ident: $type:ty),* $(,)?) $(-> $result:ty)? = $body:path) => {
         $(#[$meta])*
         #[inline(always)]
         #[allow(unsafe_code)]
-        $vis fn $name<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+        $vis fn $name<K: $bound $(, const $constant: $kind)?>(k: K, $($arg: $type),*) $(-> $result)? {
             #[cfg(target_arch = "x86_64")]
             {
                 #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
                 #[target_feature(enable = "avx512f,avx512dq,avx512cd,avx512bw,avx512vl")]
                 #[inline(never)]
-                fn avx512<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+                fn avx512<K: $bound $(, const $constant: $kind)?>(k: K, $($arg: $type),*) $(-> $result)? {
                     $body(k, $($arg),*)
                 }
                 #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
                 #[inline(never)]
-                fn avx2<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+                fn avx2<K: $bound $(, const $constant: $kind)?>(k: K, $($arg: $type),*) $(-> $result)? {
                     $body(k, $($arg),*)
                 }
                 if const { matches!(K::CPU, $crate::board::Cpu::Avx512) } {
                     // SAFETY: `k` exists only if the CPU has these features.
-                    return unsafe { avx512(k, $($arg),*) };
+                    return unsafe { avx512::<K $(, $constant)?>(k, $($arg),*) };
                 }
                 if const { matches!(K::CPU, $crate::board::Cpu::Avx2) } {
                     // SAFETY: `k` exists only if the CPU has these features.
-                    return unsafe { avx2(k, $($arg),*) };
+                    return unsafe { avx2::<K $(, $constant)?>(k, $($arg),*) };
                 }
             }
             #[inline(never)]
-            fn baseline<K: $bound>(k: K, $($arg: $type),*) $(-> $result)? {
+            fn baseline<K: $bound $(, const $constant: $kind)?>(k: K, $($arg: $type),*) $(-> $result)? {
                 $body(k, $($arg),*)
             }
-            baseline(k, $($arg),*)
+            baseline::<K $(, $constant)?>(k, $($arg),*)
         }
     };
 }

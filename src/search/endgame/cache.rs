@@ -4,79 +4,110 @@ use std::io;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::board::{Board, Square};
+use crate::board::Board;
+use crate::board::kernels::prefetch;
 
-/// 320 KB. Four times as much saves 2 % of the nodes, and pushes the weights out of the cache.
-const MAX_BITS: u32 = 14;
+/// 256 KB, which leaves room in the L2 cache for the weights.
+const INDEX_BITS: u32 = 14;
+/// Half of an even score plus 32 fits in this many bits.
+const BOUND_BITS: u32 = 7;
+const BOUND_MASK: u64 = (1 << BOUND_BITS) - 1;
 
+/// The whole board in 16 bytes with its bounds. Given the mover's discs, the key determines the
+/// opponent's, and the slot's index is the key's top, which leaves room for the bounds.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed(4))]
+#[repr(C, align(16))]
 struct Slot {
     mover: u64,
-    opponent: u64,
-    known: Known,
+    key_and_bounds: u64,
 }
 
 /// Bounds on the final score, in discs.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub(super) struct Known {
-    pub lower: i8,
-    pub upper: i8,
-    /// The index of the move that gave `lower`, or more than 63.
-    pub best: u16,
+    pub lower: i32,
+    pub upper: i32,
 }
 
 impl Known {
-    const NOTHING: Self = Self { lower: -64, upper: 64, best: 64 };
-
     /// With the result of a test against `alpha` added.
     #[inline(always)]
-    pub fn and(self, alpha: i32, score: i32, best: Square) -> Self {
-        if score > alpha {
-            Self { lower: score as i8, best: best.index() as u16, ..self }
-        } else {
-            Self { upper: score as i8, ..self }
-        }
+    pub fn and(self, alpha: i32, score: i32) -> Self {
+        if score > alpha { Self { lower: score, ..self } } else { Self { upper: score, ..self } }
     }
 }
 
 pub(in crate::search) struct Cache {
-    slots: Box<[Slot]>,
-    /// Turns a key into an index.
-    shift: u32,
-    used: bool,
+    slots: Box<[Slot; 1 << INDEX_BITS]>,
+    /// Set by whoever is about to store, so that clearing an untouched cache is free.
+    pub(super) used: bool,
+}
+
+/// The index of a board's slot, and what the slot holds if nothing is known about it.
+#[inline(always)]
+fn place(board: Board) -> (usize, Slot) {
+    // Multiplying by an odd number can be undone, so no two boards with one mover share a key.
+    let mixed = board.mover.swap_bytes().wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let key = mixed.wrapping_add(board.opponent.wrapping_mul(0xd6e8_feb8_6659_fd93));
+    ((key >> (64 - INDEX_BITS)) as usize, Slot { mover: board.mover, key_and_bounds: key << INDEX_BITS })
 }
 
 impl Cache {
-    /// Smaller when there are very many threads, so that all together stay under 64 MB.
-    pub fn new(threads: usize) -> io::Result<Self> {
-        let bits = MAX_BITS.min(21 - threads.next_power_of_two().ilog2());
-        let slots = bytemuck::try_zeroed_slice_box(1 << bits).map_err(|()| io::ErrorKind::OutOfMemory)?;
-        Ok(Self { slots, shift: 64 - bits, used: false })
+    pub fn new() -> io::Result<Self> {
+        Ok(Self { slots: bytemuck::try_zeroed_box().map_err(|()| io::ErrorKind::OutOfMemory)?, used: false })
     }
 
     /// Needed only to make node counts repeat: the bounds themselves never go stale.
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
-            bytemuck::fill_zeroes(&mut self.slots);
+            bytemuck::fill_zeroes(&mut self.slots[..]);
         }
     }
 
     #[inline(always)]
-    pub(super) fn index(&self, board: Board) -> usize {
-        (board.key() >> self.shift) as usize
+    pub(super) fn prefetch(&self, board: Board) {
+        prefetch(&self.slots[place(board).0]);
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, index: usize, board: Board) -> Known {
-        let Slot { mover, opponent, known } = self.slots[index];
-        if (mover ^ board.mover) | (opponent ^ board.opponent) == 0 { known } else { Known::NOTHING }
+    pub(super) fn get(&self, board: Board) -> Known {
+        let (index, blank) = place(board);
+        let slot = self.slots[index];
+        let bounds = slot.key_and_bounds ^ blank.key_and_bounds;
+        let found = (slot.mover ^ blank.mover) | bounds >> INDEX_BITS == 0;
+        let bounds = std::hint::select_unpredictable(found, bounds, 0);
+        Known { lower: 2 * (bounds & BOUND_MASK) as i32 - 64, upper: 64 - 2 * (bounds >> BOUND_BITS) as i32 }
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, board: Board, known: Known) {
-        self.slots[index] = Slot { mover: board.mover, opponent: board.opponent, known };
-        self.used = true;
+    pub(super) fn set(&mut self, board: Board, known: Known) {
+        let (index, mut slot) = place(board);
+        slot.key_and_bounds |=
+            (known.lower + 64) as u64 >> 1 | ((64 - known.upper) as u64) << (BOUND_BITS - 1);
+        self.slots[index] = slot;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::naive::random_board;
+
+    #[test]
+    fn every_pair_of_bounds_survives_and_belongs_to_one_board() {
+        let (mut cache, mut rng) = (Cache::new().unwrap(), fastrand::Rng::with_seed(1));
+        let bounds = |known: Known| (known.lower, known.upper);
+        for lower in (-64..=64).step_by(2) {
+            for upper in (lower..=64).step_by(2) {
+                let board = random_board(&mut rng, 9);
+                cache.set(board, Known { lower, upper });
+                assert_eq!(bounds(cache.get(board)), (lower, upper));
+                // The first change moves only the index, and the second the stored key too.
+                for change in [1 << 63, 1] {
+                    let other = Board { opponent: board.opponent ^ change, ..board };
+                    assert_eq!(bounds(cache.get(other)), (-64, 64));
+                }
+            }
+        }
     }
 }

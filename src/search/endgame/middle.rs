@@ -1,92 +1,145 @@
-//! Six to ten empties: the move that leaves the fewest replies goes first.
-
-use arrayvec::ArrayVec;
+//! Six to twelve empties: the move that leaves the fewest replies goes first.
+//!
+//! Each number of empties has its own copy of the routine. Its tests on that number vanish, and
+//! the CPU predicts the branches of each copy apart.
 
 use super::{NO_MOVE, last_five, odd_quadrants, stability_bound};
 use crate::board::kernels::{Kernels, shim};
-use crate::board::{Board, CORNERS, Square, neighbours, squares};
+use crate::board::{Board, CORNERS, Square, adjacent, squares};
 use crate::search::worker::Worker;
 
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
+/// From here up, it pays to look for each child in the cache, and to count its frontier.
+const THOROUGH_EMPTIES: usize = 9;
 
-/// How early to try the move on `square` that leads to `child`, where the opponent has `replies`.
+/// How late to try the move on `square` that leads to `child`, where the opponent has `replies`.
+/// It is between 0 and 4096.
 #[inline(always)]
-pub(in crate::search) fn cheap_rank(child: Board, square: Square, replies: u64, odd: u64) -> i32 {
-    let on = |set: u64| (set >> square.index() & 1) as i32;
-    let frontier = (neighbours(child.opponent) & child.empty()).count_ones() as i32;
-    let place = 4 * on(odd) + 6 * on(!neighbours(child.empty())) + 10 * on(CORNERS) - 4 * on(X_SQUARES);
-    place - 16 * replies.count_ones() as i32 - 10 * (replies & CORNERS).count_ones() as i32 - 2 * frontier
+pub(in crate::search) fn reluctance(
+    child: Board,
+    square: Square,
+    replies: u64,
+    odd: u64,
+    thorough: bool,
+) -> u16 {
+    let count = u64::count_ones;
+    let on = |set: u64| (set >> square.index() & 1) as u32;
+    let beside_empty = adjacent(child.empty());
+    // A pass saves less than it seems to: the mover must then find another good move.
+    let mobility = if replies == 0 { 24 } else { 16 * count(replies) };
+    let good_replies = 13 * count(replies & CORNERS) + 5 * count(replies & !beside_empty);
+    let place = 2 * on(!odd) + 7 * on(!CORNERS) + 2 * on(X_SQUARES);
+    let exposure = 64 + count(beside_empty & child.opponent) - count(beside_empty & child.mover);
+    let frontier = if thorough { 2 * count(adjacent(child.opponent) & child.empty()) } else { 0 };
+    (mobility + good_replies + place + exposure + frontier) as u16
+}
+
+/// `moves` are the mover's, which a parent has worked out for its ordering.
+#[inline(always)]
+pub(super) fn solve<K: Kernels>(
+    k: K,
+    w: &mut Worker,
+    board: Board,
+    alpha: i32,
+    moves: u64,
+    empties: usize,
+) -> i32 {
+    match empties {
+        ..=5 => last_five::try_moves::<K, 5>(k, &mut w.work.nodes, board, alpha, moves),
+        6 => solve_with::<K, 6>(k, w, board, alpha, moves),
+        7 => solve_with::<K, 7>(k, w, board, alpha, moves),
+        8 => solve_with::<K, 8>(k, w, board, alpha, moves),
+        9 => solve_with::<K, 9>(k, w, board, alpha, moves),
+        10 => solve_with::<K, 10>(k, w, board, alpha, moves),
+        11 => solve_with::<K, 11>(k, w, board, alpha, moves),
+        _ => solve_with::<K, 12>(k, w, board, alpha, moves),
+    }
 }
 
 shim! {
-    /// `moves` are the mover's, which the parent has worked out for its ordering.
-    pub(super) fn solve<K: Kernels>(w: &mut Worker, board: Board, alpha: i32, moves: u64) -> i32 = search
+    fn solve_with<K: Kernels, const EMPTIES: usize>(w: &mut Worker, board: Board, alpha: i32, moves: u64) -> i32 = search::<K, EMPTIES>
 }
 
 #[inline(always)]
-fn search<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32, moves: u64) -> i32 {
+fn search<K: Kernels, const EMPTIES: usize>(
+    k: K,
+    w: &mut Worker,
+    board: Board,
+    alpha: i32,
+    moves: u64,
+) -> i32 {
     w.work.nodes += 1;
     if moves == 0 {
-        let replies = k.moves(board.passed());
-        return if replies == 0 {
-            board.final_score()
-        } else {
-            -solve(k, w, board.passed(), -alpha - 1, replies)
+        return match k.moves(board.passed()) {
+            0 => board.final_score(),
+            replies => -solve_with::<K, EMPTIES>(k, w, board.passed(), -alpha - 1, replies),
         };
     }
-    let slot = w.cache.index(board);
-    let known = w.cache.get(slot, board);
-    if let Some(bound) = stability_bound(k, board, alpha) {
+    let known = w.cache.get(board);
+    if known.lower > alpha {
+        return known.lower;
+    }
+    if known.upper <= alpha {
+        return known.upper;
+    }
+    if let Some(bound) = stability_bound(k, board, alpha, EMPTIES as u32) {
         return bound;
     }
-    if i32::from(known.lower) > alpha {
-        return known.lower.into();
-    }
-    if i32::from(known.upper) <= alpha {
-        return known.upper.into();
-    }
+    let score = if moves.is_power_of_two() {
+        let child = k.play(board, Square::first_of(moves));
+        -solve(k, w, child, -alpha - 1, k.moves(child), EMPTIES - 1)
+    } else {
+        try_in_order::<K, EMPTIES>(k, w, board, alpha, moves)
+    };
+    w.cache.set(board, known.and(alpha, score));
+    score
+}
 
-    // A key is a rank above the child's place in `children`, so the largest names the next child.
-    let mut children = ArrayVec::<(Board, u64, Square), 16>::new();
-    let mut keys = [i16::MIN; 16];
-    let (odd, last_level) = (odd_quadrants(board.empty()), board.empties() == 6);
+#[inline(always)]
+fn try_in_order<K: Kernels, const EMPTIES: usize>(
+    k: K,
+    w: &mut Worker,
+    board: Board,
+    alpha: i32,
+    moves: u64,
+) -> i32 {
+    // A key is a reluctance above the child's place in `children`, so the least names the next child.
+    let mut children = [(Board::default(), 0); EMPTIES];
+    let mut keys = [u16::MAX; 16];
+    let (mut untried, mut next) = (0, u16::MAX);
+    let odd = odd_quadrants(board.empty());
     for square in squares(moves) {
         let child = k.play(board, square);
-        if !last_level {
-            let proven = -i32::from(w.cache.get(w.cache.index(child), child).upper);
+        if EMPTIES >= THOROUGH_EMPTIES {
+            let proven = -w.cache.get(child).upper;
             if proven > alpha {
-                w.work.nodes += children.len() as u64 + 1;
+                w.work.nodes += untried as u64 + 1;
                 return proven;
             }
+        } else if EMPTIES > 6 {
+            w.cache.prefetch(child);
         }
         let replies = k.moves(child);
-        let hinted = if square.index() == usize::from(known.best) { 512 } else { 0 };
-        keys[children.len() % 16] =
-            ((cheap_rank(child, square, replies, odd) + hinted) * 16) as i16 + children.len() as i16;
-        children.push((child, replies, square));
+        let key = reluctance(child, square, replies, odd, EMPTIES >= THOROUGH_EMPTIES) * 16 + untried as u16;
+        (children[untried], keys[untried]) = ((child, replies), key);
+        next = next.min(key);
+        untried += 1;
     }
-    w.work.nodes += children.len() as u64;
+    w.work.nodes += untried as u64;
 
-    let (mut best, mut best_square) = (NO_MOVE, Square::first_of(moves));
-    for _ in 0..children.len() {
-        let mut next = i16::MIN;
-        for &key in &keys[..children.len()] {
-            next = next.max(key);
+    let mut best = NO_MOVE;
+    loop {
+        let (child, replies) = children[usize::from(next % 16)];
+        best = best.max(-solve(k, w, child, -alpha - 1, replies, EMPTIES - 1));
+        untried -= 1;
+        if best > alpha || untried == 0 {
+            return best;
         }
-        let place = next as usize % 16;
-        keys[place] = i16::MIN;
-        let (child, replies, square) = children[place];
-        let score = if last_level {
-            -last_five::five(k, &mut w.work.nodes, child, -alpha - 1, replies)
-        } else {
-            -solve(k, w, child, -alpha - 1, replies)
-        };
-        best = best.max(score);
-        if score > alpha {
-            best_square = square;
-            break;
+        // The keys already tried wrap round to the top, so none needs removing.
+        let mut step = u16::MAX;
+        for key in &keys[..EMPTIES.next_multiple_of(8)] {
+            step = step.min(key.wrapping_sub(next + 1));
         }
+        next += step + 1;
     }
-    w.cache.set(slot, board, known.and(alpha, best, best_square));
-    best
 }

@@ -7,14 +7,14 @@ mod last_five;
 mod middle;
 
 pub(super) use cache::Cache;
-pub(super) use middle::cheap_rank;
+pub(super) use middle::reluctance;
 
 use super::worker::Worker;
+use crate::board::Board;
 use crate::board::kernels::Kernels;
-use crate::board::{Board, adjacent};
 
 /// Above this, the evaluation orders moves and the shared table is worth its cache misses.
-pub(super) const MAX_EMPTIES: u32 = 10;
+pub(super) const MAX_EMPTIES: u32 = 12;
 /// Lower than any score: no move has been found.
 const NO_MOVE: i32 = -65;
 
@@ -22,7 +22,8 @@ const NO_MOVE: i32 = -65;
 #[inline(always)]
 pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) -> i32 {
     if board.empties() > 5 {
-        middle::solve(k, w, board, alpha, k.moves(board))
+        w.cache.used = true;
+        middle::solve(k, w, board, alpha, k.moves(board), board.empties() as usize)
     } else {
         last_five::solve_any(k, &mut w.work.nodes, board, alpha)
     }
@@ -30,9 +31,9 @@ pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) 
 
 /// The most that the opponent's stable discs leave the mover, if that is no more than `alpha`.
 #[inline(always)]
-pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: i32) -> Option<i32> {
+pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: i32, empties: u32) -> Option<i32> {
     // Not worth working out unless the opponent has discs to spare, the more the earlier it is.
-    let empties = board.empties() as i32;
+    let empties = empties as i32;
     let spare = 2 * board.opponent.count_ones() as i32 - (64 - alpha);
     if spare < 4 + 3 * empties || alpha < 2 * empties - 8 {
         return None;
@@ -49,16 +50,4 @@ fn odd_quadrants(empty: u64) -> u64 {
     folded ^= folded >> 8;
     folded ^= folded >> 16;
     (folded & 0x11_0000_0011) * 0x0f0f_0f0f
-}
-
-/// The empties that touch no other. Playing one leaves the opponent no answer beside it.
-#[inline(always)]
-fn isolated(empty: u64) -> u64 {
-    empty & !adjacent(empty)
-}
-
-/// `set` narrowed to `preferred`, unless that leaves nothing.
-#[inline(always)]
-fn prefer(set: u64, preferred: u64) -> u64 {
-    std::hint::select_unpredictable(set & preferred != 0, set & preferred, set)
 }
