@@ -5,7 +5,6 @@ use std::io;
 use bytemuck::{Pod, Zeroable};
 
 use crate::board::Board;
-use crate::board::kernels::prefetch;
 
 /// 256 KB, which leaves room in the L2 cache for the weights.
 const INDEX_BITS: u32 = 14;
@@ -62,11 +61,6 @@ impl Cache {
         if std::mem::take(&mut self.used) {
             bytemuck::fill_zeroes(&mut self.slots[..]);
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self, board: Board) {
-        prefetch(&self.slots[place(board).0]);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The last five empties: moves go in order of parity, with no list and no table.
 
-use super::{NO_MOVE, odd_quadrants};
+use super::{NO_MOVE, odd_quadrants, stability_bound};
 use crate::board::kernels::{Kernels, shim};
 use crate::board::{Board, CORNERS, Square, adjacent};
 
@@ -121,6 +121,9 @@ fn by_parity<K: Kernels, const EMPTIES: usize>(
     *nodes += 1;
     if moves == 0 {
         return after_pass(k, nodes, board, alpha);
+    }
+    if let Some(bound) = stability_bound(k, board, alpha, EMPTIES as u32) {
+        return bound;
     }
     let lone = isolated(board.empty());
     let odd = if EMPTIES == 5 { odd_quadrants(board.empty()) } else { u64::MAX };

@@ -9,7 +9,7 @@ use crate::board::{Board, CORNERS, Square, adjacent, squares};
 use crate::search::worker::Worker;
 
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
-/// From here up, it pays to look for each child in the cache, and to count its frontier.
+/// From here up, it pays to count each child's frontier.
 const THOROUGH_EMPTIES: usize = 9;
 
 /// How late to try the move on `square` that leads to `child`, where the opponent has `replies`.
@@ -110,14 +110,12 @@ fn try_in_order<K: Kernels, const EMPTIES: usize>(
     let odd = odd_quadrants(board.empty());
     for square in squares(moves) {
         let child = k.play(board, square);
-        if EMPTIES >= THOROUGH_EMPTIES {
+        if EMPTIES > 6 {
             let proven = -w.cache.get(child).upper;
             if proven > alpha {
                 w.work.nodes += untried as u64 + 1;
                 return proven;
             }
-        } else if EMPTIES > 6 {
-            w.cache.prefetch(child);
         }
         let replies = k.moves(child);
         let key = reluctance(child, square, replies, odd, EMPTIES >= THOROUGH_EMPTIES) * 16 + untried as u16;
