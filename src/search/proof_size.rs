@@ -56,6 +56,8 @@ pub(super) struct Study {
 impl Study {
     #[inline(always)]
     pub fn new(border: i32, empties: u32) -> Option<Self> {
+        // Near a wipeout, stable discs cut proofs short, as if there were fewer empties.
+        let empties = empties.saturating_sub((border / Score::DISC).unsigned_abs().saturating_sub(40));
         (empties >= 16).then_some(Self { border, empties, least: UNBOUNDED })
     }
 

@@ -55,8 +55,7 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         let mut passes = plan(self.empties, self.limits).into_iter().peekable();
         while let Some(pass) = passes.next() {
             // A wipeout that was found cannot be bettered, only proved.
-            let wipeout = self.lines.last().is_some_and(|line| line.score.units() == Score::MAX);
-            if wipeout && passes.peek().is_some() && self.limits.depth.is_none() {
+            if self.found_wipeout() && passes.peek().is_some() && self.limits.depth.is_none() {
                 continue;
             }
             if !self.lines.is_empty() {
@@ -142,6 +141,10 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         }
     }
 
+    fn found_wipeout(&self) -> bool {
+        self.lines.last().is_some_and(|line| line.score.units() == Score::MAX)
+    }
+
     fn promote(&mut self, played: Option<Move>, place: usize) {
         if let Some(found) = self.children.iter().position(|child| Some(child.square.into()) == played) {
             self.children[place..=found].rotate_right(1);
@@ -165,8 +168,9 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         let team = self.w.shared.team;
         let mut entries = TABLE_HEADROOM * team.stores() + 2 * self.earlier_stores;
         if pass.is_proof() {
-            // A proof can dwarf the passes before it.
-            entries = entries.max(1 << (self.empties.min(40).saturating_sub(4)));
+            // A proof can dwarf the passes before it, though that of a wipeout is short.
+            let empties = self.empties.min(if self.found_wipeout() { 23 } else { 40 });
+            entries = entries.max(1 << empties.saturating_sub(4));
         }
         self.w.shared.table.reserve(entries, || team.must_stop());
     }

@@ -134,8 +134,8 @@ fn search<K: EvalKernels, const SOLVING: bool>(k: K, w: &mut Worker, node: &Chil
             w.shared.table.prefetch(child.board);
         }
     }
-    if depth > last_without_table + 2 {
-        (score, best) = refutation_in_table(w, &children, test, selectivity).unwrap_or((score, best));
+    if depth > last_without_table + if SOLVING { 0 } else { 2 } {
+        (score, best) = known_refutation(k, w, &children, test, selectivity).unwrap_or((score, best));
     }
     // The table's move goes before the others are ordered, since it usually ends the matter.
     let first = usize::from(hint != 0);
@@ -166,9 +166,11 @@ fn estimate_of<K: EvalKernels>(k: K, w: &mut Worker, board: Board, known: Option
     }
 }
 
-/// The enhanced transposition cut-off: a child that the table already knows to refute the node.
+/// A child that refutes the node with no search: by its stable discs, or by what the table holds,
+/// which is the enhanced transposition cut-off.
 #[inline(always)]
-fn refutation_in_table(
+fn known_refutation<K: EvalKernels>(
+    k: K,
     w: &Worker,
     children: &[Child],
     test: Test,
@@ -176,7 +178,14 @@ fn refutation_in_table(
 ) -> Option<(i32, Square)> {
     let reply = test.reversed(1);
     for child in children {
-        if let Some(entry) = w.shared.table.probe(child.board)
+        if test.solving
+            && let Some(bound) =
+                stability_bound(k, child.board, reply.alpha.div_euclid(Score::DISC), reply.depth)
+        {
+            return Some((-bound * Score::DISC, child.square));
+        }
+        if (!test.solving || reply.depth > endgame::MAX_EMPTIES)
+            && let Some(entry) = w.shared.table.probe(child.board)
             && let Some(bound) = entry.settles(reply.depth, selectivity, reply.alpha)
             && bound <= reply.alpha
         {

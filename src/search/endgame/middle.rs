@@ -11,6 +11,8 @@ use crate::search::worker::Worker;
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 /// From here up, it pays to count each child's frontier.
 const THOROUGH_EMPTIES: usize = 9;
+/// A mover who need only beat this score can often do so with the stable discs of one move.
+const ROUT: i32 = -36;
 
 /// How late to try the move on `square` that leads to `child`, where the opponent has `replies`.
 /// It is between 0 and 4096.
@@ -110,12 +112,15 @@ fn try_in_order<K: Kernels, const EMPTIES: usize>(
     let odd = odd_quadrants(board.empty());
     for square in squares(moves) {
         let child = k.play(board, square);
-        if EMPTIES > 6 {
-            let proven = -w.cache.get(child).upper;
-            if proven > alpha {
-                w.work.nodes += untried as u64 + 1;
-                return proven;
-            }
+        let mut proven = if EMPTIES > 6 { -w.cache.get(child).upper } else { NO_MOVE };
+        if alpha < ROUT
+            && let Some(bound) = stability_bound(k, child, -alpha - 1, EMPTIES as u32 - 1)
+        {
+            proven = -bound;
+        }
+        if proven > alpha {
+            w.work.nodes += untried as u64 + 1;
+            return proven;
         }
         let replies = k.moves(child);
         let key = reluctance(child, square, replies, odd, EMPTIES >= THOROUGH_EMPTIES) * 16 + untried as u16;

@@ -32,10 +32,11 @@ pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: i32) 
 /// The most that the opponent's stable discs leave the mover, if that is no more than `alpha`.
 #[inline(always)]
 pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: i32, empties: u32) -> Option<i32> {
-    // Not worth working out unless the opponent has discs to spare, the more the earlier it is.
-    let empties = empties as i32;
-    let spare = 2 * board.opponent.count_ones() as i32 - (64 - alpha);
-    if spare < 4 + 3 * empties || alpha < 2 * empties - 8 {
+    // Not worth working out unless the opponent has discs to spare: the more, the earlier it is and
+    // the more of them must be stable.
+    let (empties, needed) = (empties as i32, 64 - alpha);
+    let spare = 2 * board.opponent.count_ones() as i32 - needed;
+    if spare < (4 + 3 * empties).min(needed * 3 / 4) || alpha < 2 * empties - 8 {
         return None;
     }
     let bound = 64 - 2 * k.stable(board.passed()).count_ones() as i32;
