@@ -41,7 +41,7 @@ pub(super) fn plan(empties: u32, limits: &Limits) -> Vec<Pass> {
         _ if may_stop || limits.confidence < 100 => {
             (empties - 10, &LEVELS[..(empties as usize - 13).div_ceil(2).min(4)])
         }
-        14..=16 => (guess_depth, &[]),
+        14..=16 => (3, &[]),
         17..=20 => (guess_depth, &[Percent73]),
         21..=23 => (guess_depth, &[Percent73, Percent95]),
         _ => (guess_depth, &[Percent73, Percent87, Percent99]),

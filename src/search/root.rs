@@ -191,8 +191,9 @@ fn first_window(pass: Pass, guess: Option<i32>) -> (Window, i32) {
     let window = Window {
         depth: pass.depth,
         solving: pass.is_solving(),
-        alpha: centre - half_width,
-        beta: centre + half_width,
+        // Any lower, and a search that has found nothing yet would seem to have beaten it.
+        alpha: (centre - half_width).max(-INFINITY),
+        beta: (centre + half_width).min(INFINITY),
     };
     (window, half_width)
 }

@@ -8,7 +8,8 @@ use super::*;
 use crate::board::kernels::Path;
 use crate::board::naive::{self, random_board, random_game};
 use crate::board::{Board, Color, Cpu, Move, Position, squares};
-use crate::eval::Weights;
+use crate::eval::tables::Tables;
+use crate::eval::{Evaluator, Spread, Weights};
 
 /// With the smallest table, so that entries are replaced all the time.
 fn searcher_on(path: Path, threads: usize) -> Searcher {
@@ -52,6 +53,21 @@ fn solves_agree_with_minimax_on_every_path_and_thread_count() {
                 assert_solves(board, searcher.search(board, &Limits::default()).best(), score);
             }
         }
+    }
+}
+
+/// Too large for minimax, but large enough for every kind of ordering and cut-off, lopsided ones too.
+#[test]
+fn a_larger_solve_agrees_with_the_solves_of_its_children() {
+    let mut rng = Rng::with_seed(8);
+    let (mut whole, mut parts) = (searcher(8), searcher(1));
+    let mut boards: Vec<_> = (0..12).map(|index| played_board(&mut rng, 16 + index % 4)).collect();
+    boards.extend((0..12).map(|_| random_board(&mut rng, 15)));
+    for board in boards.into_iter().filter(|board| board.moves() != 0) {
+        let score_of =
+            |square| -parts.search(board.play(square), &Limits::default()).best().score.discs() as i32;
+        let expected = squares(board.moves()).map(score_of).max().unwrap();
+        assert_solves(board, whole.search(board, &Limits::default()).best(), expected);
     }
 }
 
@@ -195,6 +211,22 @@ fn a_search_stopped_at_once_still_has_a_legal_move() {
                 "{position}"
             );
         }
+    }
+}
+
+/// Found by fuzzing the weights: the window around such a score reached below all scores.
+#[test]
+fn a_search_stopped_while_it_expects_a_wipeout_still_has_a_move() {
+    let mut hopeless: Box<Tables> = bytemuck::zeroed_box();
+    hopeless.0.as_flattened_mut().fill(-1000);
+    let weights = Weights::new(Evaluator::Tables(&hopeless), Spread::UNCALIBRATED).unwrap();
+    let mut searcher = Searcher::new(Path::select(Cpu::Auto).unwrap(), weights.into(), 1, 1).unwrap();
+    for nodes in (1..40).map(|step| step * 500) {
+        searcher.clear();
+        assert!(
+            searcher.search(Board::START, &Limits::default().nodes(nodes)).best_move().is_some(),
+            "{nodes}"
+        );
     }
 }
 
