@@ -20,6 +20,9 @@ mod cli;
 mod engine;
 mod eval;
 mod formats;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod memory;
 mod protocol;
 mod search;

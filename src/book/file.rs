@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Book, Effort, Key, Leaf};
 use crate::board::{Board, Score, Square};
-use crate::storage::write_atomically;
+use crate::storage::{Damage, write_atomically};
 
 const MAGIC: [u8; 8] = *b"FLANKBOK";
 const VERSION: u32 = 1;
@@ -88,20 +88,6 @@ pub(crate) struct BookError {
     damage: Damage,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Damage {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("it is not a flank book")]
-    Foreign,
-    #[error("it has format version {0}, and this flank reads version {VERSION}")]
-    Version(u32),
-    #[error("it is truncated")]
-    Truncated,
-    #[error("it is corrupt")]
-    Corrupt,
-}
-
 impl Book {
     /// The book inside the program. A test checks it, so that start-up need not.
     pub fn built_in() -> Self {
@@ -114,15 +100,15 @@ impl Book {
         book.map_err(|damage| BookError { path: path.to_owned(), damage })
     }
 
-    pub(super) fn read(mut source: impl Read) -> Result<Self, Damage> {
+    pub fn read(mut source: impl Read) -> Result<Self, Damage> {
         let mut bytes = Vec::new();
         source.by_ref().take(size_of::<Header>() as u64).read_to_end(&mut bytes)?;
         if !bytes.starts_with(&MAGIC) {
-            return Err(Damage::Foreign);
+            return Err(Damage::Foreign("book"));
         }
         let header: Header = bytemuck::try_pod_read_unaligned(&bytes).map_err(|_| Damage::Truncated)?;
         if header.version != VERSION {
-            return Err(Damage::Version(header.version));
+            return Err(Damage::Version { found: header.version, known: VERSION });
         }
         let expected = u64::from(header.positions) * size_of::<Record>() as u64 + CHECKSUM_BYTES as u64;
         // One byte more shows whether anything follows the checksum.

@@ -4,22 +4,36 @@ mod analysis;
 mod bench;
 mod book;
 mod frontends;
+mod manual;
 mod options;
 mod perft;
 mod progress;
+#[cfg(test)]
+mod tests;
 mod tournament;
 mod train;
 
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use anyhow::Context;
 use clap::Parser;
 
+use crate::board::Cpu;
+use crate::board::kernels::Path;
+
+/// With the kernels that `--cpu auto` picks here.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let cpu = Path::select(Cpu::Auto).map_or(Cpu::Portable, Path::cpu);
+    format!("{} ({cpu})", env!("CARGO_PKG_VERSION"))
+});
+
 /// A fast, strong Othello engine. With no command it speaks GTP on standard input and output.
 #[derive(Parser)]
-#[command(name = "flank", version)]
+#[command(name = "flank", version = VERSION.as_str())]
+#[command(after_help = "Example:\n  printf 'play black f5\\ngenmove white\\n' | flank --move-time 0.5")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -48,6 +62,10 @@ enum Command {
     Bench(bench::Args),
     /// Learn evaluation weights from self-play
     Train(train::Args),
+    /// Print a script that completes commands and flags in a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the man page, or write one for every command
+    Man(manual::ManArgs),
 }
 
 /// What a command ends with: an error is printed and becomes exit code 1, or 2 for [`BadUsage`].
@@ -60,6 +78,7 @@ struct BadUsage(String);
 
 /// Runs the `flank` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
+    exit_on_panic();
     let arguments = frontends::normalise_arguments(std::env::args_os().collect());
     match run(Cli::parse_from(arguments)) {
         Ok(code) => code,
@@ -83,7 +102,19 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Perft(args)) => perft::run(&args),
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Train(args)) => train::run(args),
+        Some(Command::Completions(args)) => manual::completions(&args),
+        Some(Command::Man(args)) => manual::man(&args),
     }
+}
+
+/// A panic on any thread ends the program, so that no controller waits for a thread that has died.
+fn exit_on_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        log::error!("{panic}");
+        std::process::exit(101);
+    }));
 }
 
 /// Whoever read our output has all they want, as with `| head`.

@@ -205,8 +205,10 @@ fn play(args: &PlayArgs) -> anyhow::Result<()> {
     let out = GameWriter::create(&args.out).with_context(cannot_write)?;
     let bar = progress::bar(args.games);
     plan.run(path, &weights, out, |games| bar.inc(games)).with_context(cannot_write)?;
+    // Finishing moves the bar to its end, which the time limit may have cut short.
+    let played = bar.position();
     bar.finish_and_clear();
-    Ok(writeln!(std::io::stdout(), "{} games", bar.position())?)
+    Ok(writeln!(std::io::stdout(), "{played} games")?)
 }
 
 /// Runs `work` under a bar, handing it a function that takes the shares of the work as they end.

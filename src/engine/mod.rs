@@ -9,8 +9,9 @@ pub use options::Options;
 
 use crate::board::kernels::{Path, UnsupportedCpu};
 use crate::board::{Cpu, Position, Score};
-use crate::eval::{Weights, WeightsError};
+use crate::eval::Weights;
 use crate::search::{Cancel, Limits, Report, Searcher, SetupError};
+use crate::storage::Damage;
 
 /// Why an engine could not be set up.
 #[derive(Debug, thiserror::Error)]
@@ -24,9 +25,9 @@ enum Cause {
     #[error(transparent)]
     Cpu(UnsupportedCpu),
     #[error("cannot use the weights file {}: {}", .0.display(), .1)]
-    Weights(PathBuf, WeightsError),
+    Weights(PathBuf, Damage),
     #[error("cannot use the built-in weights: {0}")]
-    BuiltInWeights(WeightsError),
+    BuiltInWeights(Damage),
     #[error(transparent)]
     Setup(SetupError),
 }

@@ -9,7 +9,7 @@ mod weights;
 
 pub(crate) use kernels::{EvalKernels, Floats};
 pub(crate) use spread::Spread;
-pub(crate) use weights::{Weights, WeightsError};
+pub(crate) use weights::Weights;
 
 use crate::board::kernels::shim;
 use crate::board::{Board, Score};

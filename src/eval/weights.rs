@@ -10,7 +10,7 @@ use super::network::Network;
 use super::tables::Tables;
 use super::{Evaluator, Spread};
 use crate::memory::Pages;
-use crate::storage::write_atomically;
+use crate::storage::{Damage, write_atomically};
 
 const _: () = assert!(cfg!(target_endian = "little"), "weights are used as they are stored");
 
@@ -27,20 +27,6 @@ struct Header {
     version: u32,
     kind: u32,
     spread: Spread,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum WeightsError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("it is not a flank weights file")]
-    Foreign,
-    #[error("it has format version {0}, and this flank reads version {VERSION}")]
-    Version(u32),
-    #[error("it is truncated")]
-    Truncated,
-    #[error("it is corrupt")]
-    Corrupt,
 }
 
 /// A model with the measure of its own error, kept together so that they cannot drift apart.
@@ -70,7 +56,7 @@ impl Weights {
     }
 
     /// The weights inside the program, shared by all engines.
-    pub fn built_in() -> Result<Arc<Self>, WeightsError> {
+    pub fn built_in() -> Result<Arc<Self>, Damage> {
         static SHARED: OnceLock<Arc<Weights>> = OnceLock::new();
         if let Some(weights) = SHARED.get() {
             return Ok(weights.clone());
@@ -79,31 +65,31 @@ impl Weights {
         Ok(SHARED.get_or_init(|| Arc::new(weights)).clone())
     }
 
-    pub fn load(path: &Path) -> Result<Self, WeightsError> {
+    pub fn load(path: &Path) -> Result<Self, Damage> {
         let mut bytes = Vec::new();
         // Far more than any model, and an end to reading an endless device.
         std::fs::File::open(path)?.take(2 * size_of::<Network>() as u64).read_to_end(&mut bytes)?;
         Self::parse(&bytes)
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Self, WeightsError> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Damage> {
         if !bytes.starts_with(&MAGIC) {
-            return Err(WeightsError::Foreign);
+            return Err(Damage::Foreign("weights file"));
         }
-        let (header, rest) = bytes.split_at_checked(size_of::<Header>()).ok_or(WeightsError::Truncated)?;
+        let (header, rest) = bytes.split_at_checked(size_of::<Header>()).ok_or(Damage::Truncated)?;
         let header: Header = bytemuck::pod_read_unaligned(header);
         let size = match (header.version, header.kind) {
             (VERSION, TABLES) => size_of::<Tables>(),
             (VERSION, NETWORK) => size_of::<Network>(),
-            (VERSION, _) => return Err(WeightsError::Corrupt),
-            (version, _) => return Err(WeightsError::Version(version)),
+            (VERSION, _) => return Err(Damage::Corrupt),
+            (found, _) => return Err(Damage::Version { found, known: VERSION }),
         };
         if rest.len() < size + 4 {
-            return Err(WeightsError::Truncated);
+            return Err(Damage::Truncated);
         }
         let (model, checksum) = rest.split_at(size);
         if checksum != crc32fast::hash(&bytes[..size_of::<Header>() + size]).to_le_bytes() {
-            return Err(WeightsError::Corrupt);
+            return Err(Damage::Corrupt);
         }
         Ok(Self::copy(header.kind, model, header.spread)?)
     }

@@ -97,7 +97,8 @@ impl Reader {
         Self::new(name, Box::new(Cursor::new(text.to_owned())), false, None)
     }
 
-    fn new(name: &str, source: Box<dyn Read + Send>, live: bool, path: Option<PathBuf>) -> Self {
+    /// A `live` source may pause between records. WTHOR names are looked for beside `path`.
+    pub fn new(name: &str, source: Box<dyn Read + Send>, live: bool, path: Option<PathBuf>) -> Self {
         Self {
             input: Input::new(source, live),
             state: State::Unopened(path),

@@ -166,6 +166,15 @@ impl Inbox {
         Ok(inbox)
     }
 
+    /// The lines of `input`, from a controller that has left: every search stops at once.
+    #[cfg(fuzzing)]
+    pub fn abandoned(mut input: &[u8]) -> Self {
+        let waiting: VecDeque<_> = std::iter::from_fn(|| read_message(&mut input)).collect();
+        let bytes = waiting.iter().map(Message::bytes).sum();
+        let queue = Queue { waiting, bytes, ended: true, abandoned: true, watcher: None };
+        Self(Arc::new(Shared { queue: queue.into(), changed: Condvar::new() }))
+    }
+
     /// Waits for the next line; `None` is the end of input.
     pub(super) fn next(&self) -> Option<Message> {
         let mut queue = self.0.lock_when(|queue| queue.ended || !queue.waiting.is_empty());

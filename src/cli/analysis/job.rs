@@ -132,6 +132,7 @@ fn run_under(
     let mut entries = args.input.entries(empties, Some(bar.clone()));
     let mut output = Output {
         writer: Box::new(io::stdout()),
+        name: args.out.as_ref().map_or("standard output".into(), |path| path.display().to_string()),
         shares_terminal: args.out.is_none() && io::stdout().is_terminal(),
         header: job.header(),
         bar,
@@ -161,6 +162,8 @@ fn run_under(
 
 struct Output<'a> {
     writer: Box<dyn Write + Send>,
+    /// What messages call the writer.
+    name: String,
     shares_terminal: bool,
     /// Emptied once it is written.
     header: String,
@@ -193,6 +196,8 @@ impl Output<'_> {
 
     fn write(&mut self, text: &str) -> io::Result<()> {
         let mut write = || self.writer.write_all(text.as_bytes()).and_then(|()| self.writer.flush());
-        if self.shares_terminal { self.bar.suspend(write) } else { write() }
+        let written = if self.shares_terminal { self.bar.suspend(write) } else { write() };
+        written
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot write to {}: {error}", self.name)))
     }
 }

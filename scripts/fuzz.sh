@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Fuzzes the parsers on stable Rust. Needs `cargo install cargo-fuzz` and a C++ compiler.
+#
+#   scripts/fuzz.sh SECONDS [TARGET...]     each target for that long; all of them by default
+#
+# It starts from fuzz/seeds and the tests' fixtures, keeps what it learns in fuzz/corpus, and stops
+# at the first fault, whose input is left in fuzz/artifacts.
+set -euo pipefail
+
+if [ $# -lt 1 ]; then
+    echo "usage: $0 SECONDS [TARGET...]" >&2
+    exit 2
+fi
+cd "$(dirname "$0")/.."
+seconds=$1
+shift
+targets=${*:-$(cargo fuzz list)}
+
+for target in $targets; do
+    corpus=fuzz/corpus/$target
+    mkdir -p "$corpus"
+    case $target in
+        # Without its checksum, which the target adds.
+        book) head -c 304 tests/fixtures/book-v1.bin >"$corpus/seed" ;;
+        weights) cp tests/fixtures/weights-v1.seed "$corpus" ;;
+        match_records) cp tests/fixtures/match/records-1.jsonl "$corpus" ;;
+        *) cp fuzz/seeds/"$target"/* "$corpus" ;;
+    esac
+    # Overflow checks are on. Sanitizers need nightly Rust, and no parser has unsafe code.
+    cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- \
+        -max_total_time="$seconds" -timeout=20 -max_len=2048 -close_fd_mask=1
+done

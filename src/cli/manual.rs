@@ -1,0 +1,54 @@
+//! `flank completions` and `flank man`, both made from the definitions of the flags.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::CommandFactory;
+use clap_mangen::Man;
+
+use super::{Cli, Outcome};
+use crate::storage::replace_atomically;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  source <(flank completions bash)")]
+pub(super) struct CompletionsArgs {
+    /// The shell that will read it
+    shell: clap_complete::Shell,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  flank man | man -l -\n  flank man --out ~/.local/share/man/man1")]
+pub(super) struct ManArgs {
+    /// Write flank.1 and a page for each command into DIR
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn completions(args: &CompletionsArgs) -> Outcome {
+    // Through memory, because the generator panics if its output is closed.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "flank", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(super) fn man(args: &ManArgs) -> Outcome {
+    // Pages are installed on other machines, so they do not name this one's kernels.
+    let mut flank = Cli::command().version(env!("CARGO_PKG_VERSION")).disable_help_subcommand(true);
+    flank.build();
+    match &args.out {
+        None => Man::new(flank).render(&mut io::stdout())?,
+        Some(folder) => std::fs::create_dir_all(folder)
+            .and_then(|()| write_pages(&flank, folder))
+            .with_context(|| format!("cannot write man pages to {}", folder.display()))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {
+    let page = Man::new(command.clone());
+    replace_atomically(&folder.join(page.get_filename()), |file| page.render(file))?;
+    command.get_subcommands().try_for_each(|command| write_pages(command, folder))
+}
