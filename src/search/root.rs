@@ -109,6 +109,8 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         let guess = self.lines.get(among.start).map(|line| line.score.units());
         let (mut window, mut step) = first_window(pass, guess);
         loop {
+            // Any lower, and a search that has found nothing yet would seem to have beaten it.
+            (window.alpha, window.beta) = (window.alpha.max(-INFINITY), window.beta.min(INFINITY));
             self.grow_table(pass);
             let mut candidates = self.children[among.clone()].iter().copied().collect();
             let mut best = Variation::leaf(-INFINITY);
@@ -135,7 +137,6 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
                 window.alpha = if turned { window.alpha } else { best.score - margin };
                 window.beta = best.score + step;
             }
-            (window.alpha, window.beta) = (window.alpha.max(-INFINITY), window.beta.min(INFINITY));
             step =
                 (2 * step + if pass.is_solving() { Score::DISC } else { 0 }).min(2 * INFINITY + Score::DISC);
         }
@@ -194,9 +195,8 @@ fn first_window(pass: Pass, guess: Option<i32>) -> (Window, i32) {
     let window = Window {
         depth: pass.depth,
         solving: pass.is_solving(),
-        // Any lower, and a search that has found nothing yet would seem to have beaten it.
-        alpha: (centre - half_width).max(-INFINITY),
-        beta: (centre + half_width).min(INFINITY),
+        alpha: centre - half_width,
+        beta: centre + half_width,
     };
     (window, half_width)
 }

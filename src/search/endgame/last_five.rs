@@ -5,7 +5,7 @@ use crate::board::kernels::{Kernels, shim};
 use crate::board::{Board, CORNERS, Square, adjacent};
 
 shim! {
-    /// For any number of empties up to five, and out of line: passes come through here.
+    /// For any number of empties up to five, and out of line.
     pub(super) fn solve_any<K: Kernels>(nodes: &mut u64, board: Board, alpha: i32) -> i32 = by_empties
 }
 
