@@ -9,7 +9,7 @@ use super::scout::Test;
 use super::worker::Worker;
 use crate::board::kernels::shim;
 use crate::board::{Board, CORNERS, Score, Square, squares};
-use crate::eval::{EvalKernels, evaluate_with};
+use crate::eval::EvalKernels;
 
 /// A move evaluated this far under the border gets no search to order it.
 const HOPELESS_LEAD: i32 = -12 * Score::DISC;
@@ -102,8 +102,7 @@ fn rank_and_sort<K: EvalKernels>(k: K, w: &mut Worker, children: &mut [Child], t
             continue;
         }
         let moves = k.moves_of_both(child.board);
-        let estimate = evaluate_with(k, w.shared.evaluator, child.board, moves);
-        w.work.evaluations += 1;
+        let estimate = w.evaluate_with(k, child.board, moves);
         child.estimate = Some(estimate as i16);
         let mut lead = -estimate - border;
         if test.solving {

@@ -11,7 +11,7 @@ use super::lookahead::look_ahead;
 use super::worker::Worker;
 use crate::board::kernels::shim;
 use crate::board::{Board, CORNERS, Score, adjacent, squares};
-use crate::eval::{EvalKernels, evaluate_with};
+use crate::eval::EvalKernels;
 
 /// Difficulty is the logarithm of a proof's size, in units of which this many double it.
 const DOUBLING: i32 = 256;
@@ -127,13 +127,12 @@ fn easiest_answer<K: EvalKernels>(k: K, w: &mut Worker, board: Board, border: i3
         answers.push(board.passed());
     }
     w.work.nodes += answers.len() as u64;
-    w.work.evaluations += answers.len() as u64;
 
     // Each is a difficulty above the answer's place in the list.
     let (mut best, mut second) = (UNBOUNDED * 64, UNBOUNDED * 64);
     for (place, &child) in answers.iter().enumerate() {
         let moves = k.moves_of_both(child);
-        let lead = -evaluate_with(k, w.shared.evaluator, child, moves) - border;
+        let lead = -w.evaluate_with(k, child, moves) - border;
         let key = glance(child, moves, lead) * 64 + place as i32;
         (best, second) = (best.min(key), second.min(best.max(key)));
     }

@@ -167,8 +167,8 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
     fn grow_table(&mut self, pass: Pass) {
         self.w.report_work();
         let team = self.w.shared.team;
-        // Touching fresh memory takes time in which no clock is read, so a short search may not
-        // grow the table far for the sake of the many before it.
+        // Growing takes time, so a short search may not grow the table far for the sake of the many
+        // before it.
         let kept = self.earlier_stores.min(TABLE_HEADROOM * team.stores());
         let mut entries = TABLE_HEADROOM * team.stores() + 2 * kept;
         if pass.is_proof() {

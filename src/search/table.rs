@@ -7,8 +7,9 @@
 
 use std::io;
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -19,6 +20,8 @@ use crate::board::{Board, Score, Square};
 use crate::memory::Pages;
 
 const MIN_BUCKETS: usize = 256;
+/// No system has pages smaller than 4 KB.
+const BUCKETS_PER_PAGE: usize = 4096 / size_of::<Bucket>();
 
 /// What is known about a position. All zeros is an unused entry.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -136,6 +139,8 @@ pub(super) struct Table {
     _memory: Pages,
     /// The buckets in use; never more than `capacity`. Those beyond are all zeros.
     active: AtomicUsize,
+    /// The buckets that the system has been made to supply; never fewer than `active`.
+    supplied: Mutex<usize>,
     age: u8,
 }
 
@@ -154,6 +159,7 @@ impl Table {
             capacity: bytes / size_of::<Bucket>(),
             _memory: memory,
             active: MIN_BUCKETS.into(),
+            supplied: MIN_BUCKETS.into(),
             age: 0,
         })
     }
@@ -215,15 +221,32 @@ impl Table {
         self.active = MIN_BUCKETS.into();
     }
 
-    /// Grows to hold about `entries`, as far as the memory allows. Entries that have not been moved
-    /// when `interrupted` says so are lost, which is harmless.
+    /// Touches fresh pages one at a time. Each can take milliseconds on a virtual machine, and a
+    /// search would meet hundreds of them between two readings of its clock.
+    fn supply(&self, buckets: usize, interrupted: impl Fn() -> bool) {
+        let mut supplied = self.supplied.lock().unwrap_or_else(PoisonError::into_inner);
+        while *supplied < buckets.min(self.capacity) && !interrupted() {
+            // A write, because some kernels give a page that is read first no huge page.
+            // SAFETY: the bucket is within the mapping, and its first word is an atomic.
+            unsafe { self.first.add(*supplied).cast::<AtomicU64>().as_ref() }.store(0, Relaxed);
+            *supplied += BUCKETS_PER_PAGE;
+        }
+    }
+
+    /// Grows to hold about `entries`, as far as the memory allows. Once `interrupted` says so it
+    /// must keep saying so. Entries that have not been moved by then are lost, which is harmless.
     pub fn reserve(&self, entries: u64, interrupted: impl Fn() -> bool) {
         let old = self.buckets();
         let wanted = usize::try_from(entries / 2).unwrap_or(usize::MAX).min(self.capacity);
         if wanted <= old.len() {
             return;
         }
-        self.active.fetch_max(wanted.max(2 * old.len()).min(self.capacity), Relaxed);
+        let size = wanted.max(2 * old.len()).min(self.capacity);
+        self.supply(size, &interrupted);
+        if interrupted() {
+            return;
+        }
+        self.active.fetch_max(size, Relaxed);
         // Entries only move up, so going down meets none twice.
         for (index, bucket) in old.iter().enumerate().rev() {
             if index % 1024 == 0 && interrupted() {
@@ -243,6 +266,8 @@ impl Table {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
     use crate::board::naive::random_board;
 
@@ -282,7 +307,18 @@ mod tests {
         table.reserve(u64::MAX, || false);
         assert!(boards.len() > 200 && boards.iter().all(|&board| table.probe(board).is_some()));
         table.clear();
-        table.reserve(u64::MAX, || true);
+        table.reserve(u64::MAX, || false);
         assert!(boards.iter().all(|&board| table.probe(board).is_none()));
+    }
+
+    #[test]
+    fn an_interrupted_growth_leaves_no_fresh_page_in_use_and_is_taken_up_again() {
+        let table = Table::new(1).unwrap();
+        let (asked, pages) = (Cell::new(0), (table.capacity - MIN_BUCKETS) / BUCKETS_PER_PAGE);
+        for expected in [MIN_BUCKETS, table.capacity] {
+            asked.set(0);
+            table.reserve(u64::MAX, || asked.replace(asked.get() + 1) > 2 * pages / 3);
+            assert_eq!(table.buckets().len(), expected);
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::table::{Entry, Table};
 use super::team::{Team, Work};
 use super::{Aborted, Searched};
 use crate::board::Board;
-use crate::eval::{EvalKernels, Evaluator, evaluate};
+use crate::eval::{EvalKernels, Evaluator, evaluate, evaluate_with};
 
 /// Some tens of microseconds: prompt, and rare enough that reading the clock costs nothing.
 const NODES_BETWEEN_POLLS: u64 = 512;
@@ -53,6 +53,13 @@ impl<'a> Worker<'a> {
     pub fn evaluate<K: EvalKernels>(&mut self, k: K, board: Board) -> i32 {
         self.work.evaluations += 1;
         evaluate(k, self.shared.evaluator, board)
+    }
+
+    /// For a caller that has the moves of both sides already.
+    #[inline(always)]
+    pub fn evaluate_with<K: EvalKernels>(&mut self, k: K, board: Board, moves: [u64; 2]) -> i32 {
+        self.work.evaluations += 1;
+        evaluate_with(k, self.shared.evaluator, board, moves)
     }
 
     /// Now and then, checks whether the work in hand is still wanted.
