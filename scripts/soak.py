@@ -4,7 +4,7 @@
     scripts/soak.py target/release/flank
 
 The first games have the machine to themselves, against an opponent that hardly thinks, and none may
-be lost on time. The rest run four to a core with both sides pondering, where only the clock is
+be lost on time. The rest run four to a core, some with both sides pondering, and only the clock is
 excused. Linux only: the engines' memory is read from /proc.
 """
 
@@ -47,21 +47,30 @@ def soak(name: str, flank: str, games: int, flags: list[str]) -> bool:
     growth = max(max(sizes) - max(sizes[: len(sizes) // 4 + 1]) for sizes in samples.values())
     faults = [engine["forfeits"] for engine in summary["engines"]]
     print(f"{name}: {summary['games']} games, forfeits {faults}, memory grew {growth} kB after the first quarter")
+    sys.stdout.flush()
     return bool(summary["games"] == games and summary["forfeits"] == 0 and growth <= MOST_GROWTH_KB)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("flank", help="a release build")
-    parser.add_argument("--idle", type=int, default=2000, help="games on an idle machine")
-    parser.add_argument("--loaded", type=int, default=8000, help="games on an oversubscribed one")
+    parser.add_argument("--idle", type=int, default=1000, help="games on an idle machine")
+    parser.add_argument("--loaded", type=int, default=8500, help="games on an oversubscribed one")
+    parser.add_argument("--both", type=int, default=500, help="more of those, with both sides pondering")
     args = parser.parse_args()
     flank = f"{shlex.quote(args.flank)} --hash {HASH_MB}"
     busy, light = f"{flank} --threads 2 --ponder", f"{flank} --threads 1 --depth 3"
-    idle = ["--engine", f"name=busy {busy}", "--engine", f"name=light {light}", "--tc", "0.25"]
-    loaded = ["--engine", f"name=first {busy}", "--engine", f"name=second {busy}", "--tc", "0.15", "--margin", "30"]
-    loaded += ["--concurrency", str(4 * (os.cpu_count() or 1))]
-    results = [soak("idle", args.flank, args.idle, idle), soak("loaded", args.flank, args.loaded, loaded)]
+    crowded = ["--margin", "30", "--concurrency", str(4 * len(os.sched_getaffinity(0)))]
+    parts = [
+        ("idle", args.idle, light, ["--tc", "0.25"]),
+        ("loaded", args.loaded, light, ["--tc", "0.15", *crowded]),
+        ("both", args.both, busy, ["--tc", "0.1", *crowded]),
+    ]
+    results = [
+        soak(name, args.flank, games, ["--engine", f"name=busy {busy}", "--engine", f"name=other {other}", *flags])
+        for name, games, other, flags in parts
+        if games > 0
+    ]
     return 0 if all(results) else 1
 
 

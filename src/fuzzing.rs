@@ -5,16 +5,21 @@ use std::sync::{Arc, LazyLock};
 
 use clap::ValueEnum;
 
-use crate::arena::read_records;
-use crate::arena::stats::Tally;
+use crate::arena::openings::Openings;
+use crate::arena::stats::{Sprt, Tally};
+use crate::arena::{Entrant, read_records};
 use crate::board::kernels::Path;
 use crate::board::{Board, Cpu, Position, Score};
 use crate::book::Book;
 use crate::engine::Options;
 use crate::eval::Weights;
+use crate::eval::network::Network;
+use crate::eval::tables::Tables;
 use crate::formats::{Format, Reader, parse_game};
 use crate::protocol::{self, BookSource, Inbox, Level, Player, Settings};
 use crate::search::{Limits, Searcher};
+use crate::storage::Damage;
+use crate::train::{Games, held_out_error};
 
 /// Commands name files to read and write, so they run in a scratch folder that they cannot leave.
 static SCRATCH: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
@@ -107,18 +112,32 @@ pub fn book(input: &[u8]) {
     }
 }
 
-/// The input is repeated to fill a model, since a whole one is too large to mutate.
+/// Weights, and the self-play games that they are fitted to.
 pub fn weights(input: &[u8]) {
+    static BLANK: LazyLock<Weights> = LazyLock::new(|| Weights::blank().unwrap());
     drop(Weights::parse(input));
-    let Some((header, filler)) = input.split_at_checked(56).filter(|(_, filler)| !filler.is_empty()) else {
-        return;
-    };
-    if !header.starts_with(b"FLANKEVL\x01") {
+    model(input);
+    let frame = [input.len() as u32, crc32fast::hash(input)].map(u32::to_le_bytes);
+    for file in [input, &[b"FLANKGAM\x01\0\0\0", frame.as_flattened(), input].concat()] {
+        let mut games = Games::default();
+        if games.read(file).is_ok() {
+            games.training_size();
+            held_out_error(&BLANK, &games, 0.7);
+        }
+    }
+}
+
+/// The input is repeated to fill a model, since a whole one is too large to mutate.
+fn model(input: &[u8]) {
+    let Some((header, filler)) = input.split_at_checked(Weights::HEADER_BYTES) else { return };
+    if filler.is_empty() || !matches!(Weights::parse(header), Err(Damage::Truncated)) {
         return;
     }
-    let size = if header[12] == 0 { 3_562_560 } else { 7_673_344 };
-    let bytes = [header, &filler.repeat(size / filler.len() + 1)[..size]].concat();
-    if let Ok(weights) = Weights::parse(&with_checksum(&bytes)) {
+    let parsed = [size_of::<Tables>(), size_of::<Network>()].into_iter().find_map(|size| {
+        let bytes = [header, &filler.repeat(size / filler.len() + 1)[..size]].concat();
+        Weights::parse(&with_checksum(&bytes)).ok()
+    });
+    if let Some(weights) = parsed {
         let mut searcher = Searcher::new(Path::select(Cpu::Auto).unwrap(), Arc::new(weights), 1, 1).unwrap();
         let ending: Position =
             "--O-OX--X-XO-O--XXXXXXOX-OXOOOOOOOXOOOOOOOXXOOO-O-XXXO----X-OOO- X".parse().unwrap();
@@ -128,7 +147,11 @@ pub fn weights(input: &[u8]) {
     }
 }
 
+/// Match records, and the other text that sets up a match.
 pub fn match_records(input: &[u8]) {
+    if let Ok(text) = str::from_utf8(input) {
+        drop((Openings::parse(text), text.parse::<Entrant>(), text.parse::<Sprt>()));
+    }
     let mut tally = Tally::new([], "0,10".parse().ok());
     drop(read_records(input, |record| {
         tally.add(&record);

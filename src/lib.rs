@@ -26,7 +26,9 @@ pub mod fuzzing;
 mod memory;
 mod protocol;
 mod search;
+mod shard;
 mod storage;
+mod threads;
 mod train;
 
 pub use board::{

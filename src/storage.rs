@@ -18,6 +18,11 @@ pub(crate) enum Damage {
     Corrupt,
 }
 
+/// The folder that holds `file`, which is `.` for a bare name.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Replaces `path` with `bytes`: a reader sees the old file or the new one, whole.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_atomically(path, |file| file.write_all(bytes))
@@ -35,12 +40,11 @@ pub(crate) fn replace_atomically(
         // A device or a pipe must be written to, never renamed over.
         return fill(&mut std::fs::OpenOptions::new().write(true).open(&path)?);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     #[cfg_attr(not(unix), allow(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut draft = builder.tempfile_in(folder.unwrap_or(Path::new(".")))?;
+    let mut draft = builder.tempfile_in(folder_of(&path))?;
     let mut writer = io::BufWriter::new(draft.as_file_mut());
     fill(&mut writer)?;
     writer.into_inner()?.sync_all()?;

@@ -40,8 +40,11 @@ fn a_thousand_threads_solve_right_or_are_refused() {
         run.json_lines()[0]["score"].as_i64().unwrap()
     };
     assert_eq!(score("1000"), score("1"));
-    let (code, text) = shell(r#"ulimit -v 1000000; "$0" --threads 1000 --hash 1"#);
-    assert!(code == Some(1) && text.contains("cannot start 1000 threads"), "{text}");
+    // Where the memory runs out decides which allocation is the one to fail.
+    for kilobytes in (1_000_000..1_070_000).step_by(3_100) {
+        let (code, text) = shell(&format!(r#"ulimit -v {kilobytes}; "$0" --threads 1000 --hash 1"#));
+        assert!(code == Some(1) && text.contains("cannot start 1000 threads"), "{kilobytes}: {text}");
+    }
 }
 
 /// An engine in the middle of an analysis that would never end, and its output.
@@ -60,6 +63,7 @@ fn signals_end_a_search() {
     for signal in [Signal::SIGTERM, Signal::SIGINT] {
         // A shell starts its background jobs with SIGINT ignored, and children inherit that.
         if signal == Signal::SIGINT && shell("kill -INT $$").0.is_some() {
+            writeln!(std::io::stderr(), "skipped SIGINT: the tests were started with it ignored").ok();
             continue;
         }
         let (mut child, _output) = analysing();
@@ -122,5 +126,29 @@ fn absurd_clocks_are_refused_or_survived() {
         }
         let code = flank(&["analyze", "f5", "--depth", "2", &format!("--move-time={time}")], "").code;
         assert_eq!(code, Some(if ["-1", "NaN", "inf", "1e300"].contains(&time) { 2 } else { 0 }), "{time}");
+    }
+}
+
+#[test]
+fn damaged_self_play_games_are_refused_or_the_loss_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    let check = |bytes: &[u8]| {
+        std::fs::write(&path, bytes).unwrap();
+        flank(&["train", "check", path.to_str().unwrap()], "")
+    };
+    let whole = include_bytes!("fixtures/selfplay-v1.games");
+    let torn = check(&[whole, &whole[12..40]].concat());
+    assert!(torn.code == Some(0) && torn.stderr.contains("the last 28 bytes"), "{}", torn.stderr);
+    assert_eq!(torn.stdout, check(whole).stdout);
+    for place in [0, 8, 12, 15, 16, 20, whole.len() - 1] {
+        let mut flipped = whole.to_vec();
+        flipped[place] ^= 4;
+        let run = check(&flipped);
+        assert!(
+            run.code == Some(1) && run.stderr.contains(path.to_str().unwrap()),
+            "{place}: {}",
+            run.stderr
+        );
     }
 }

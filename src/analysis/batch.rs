@@ -12,6 +12,7 @@ use std::{io, thread};
 use crate::board::Position;
 use crate::engine::{Engine, Options};
 use crate::search::{Cancel, Limits, Report};
+use crate::threads::lock;
 
 /// Items read ahead.
 const QUEUE_LENGTH: usize = 1024;
@@ -99,10 +100,6 @@ pub(crate) fn run<W: Work>(
     batch.abandon();
     result?;
     lock(&batch.sink).failure.take().map_or(Ok(()), |failure| Err(failure.into()))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Calls its function when dropped, so that a thread that panics leaves no other waiting for it.

@@ -1,6 +1,6 @@
 //! A position drawn as text or as an SVG picture.
 
-use super::{Discs, side_name};
+use super::Discs;
 use crate::board::{Color, Move, Position, Square, squares};
 
 /// The side of a square and the margin round the board, in pixels.
@@ -73,7 +73,7 @@ pub(crate) fn svg(position: &Position, scores: &[(Move, Discs)]) -> String {
 /// Whose turn it is, or how the game ended.
 pub(crate) fn caption(position: &Position) -> String {
     let [black, white] = [Color::Black, Color::White].map(|color| position.count(color));
-    let side = side_name(position.side_to_move());
+    let side = position.side_to_move().title();
     let state = match (position.is_over(), position.must_pass()) {
         (true, _) => "The game is over".into(),
         (_, true) => format!("{side} must pass"),

@@ -1,7 +1,7 @@
 //! What a move changes, and how a bad one differs from the best.
 
+use super::counted;
 use super::facts::{SideFacts, SquareSet, c_squares, region_of, x_squares};
-use super::{counted, side_name};
 use crate::board::{CORNERS, Move, Position, Square};
 
 /// In a larger region it is too early to say who will play last.
@@ -132,7 +132,7 @@ pub(crate) fn contrast(position: &Position, played: Move, best: Move) -> Option<
     let mut did: Vec<_> = harms.map(Effect::phrase).take(MOST_REASONS).collect();
     let mut missed: Vec<_> = gains.map(Effect::phrase).take(MOST_REASONS).collect();
 
-    let opponent = side_name(position.side_to_move().other());
+    let opponent = position.side_to_move().other().title();
     let wants_more = |did: &[String], missed: &[String]| did.len() + missed.len() < MOST_REASONS;
     if wants_more(&did, &missed) && bad.replies as i32 - good.replies as i32 >= NOTABLE_DIFFERENCE {
         did.push(format!("leaves {opponent} {} rather than {}", counted(bad.replies, "move"), good.replies));

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::board::{Board, CORNERS, Color, Move, Position, neighbours, squares};
+use crate::formats::joined;
 
 const EDGES: u64 = 0xff81_8181_8181_81ff;
 
@@ -18,7 +19,7 @@ impl SquareSet {
 
 impl std::fmt::Display for SquareSet {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&squares(self.0).map(|square| square.to_string()).collect::<Vec<_>>().join(" "))
+        f.pad(&joined(squares(self.0), " "))
     }
 }
 

@@ -13,16 +13,6 @@ mod strength;
 pub(crate) use discs::Discs;
 pub(crate) use strength::Strength;
 
-use crate::board::Color;
-
-/// A side as it is written in a sentence.
-pub(crate) fn side_name(color: Color) -> &'static str {
-    match color {
-        Color::Black => "Black",
-        Color::White => "White",
-    }
-}
-
 /// `1 disc`, `2 discs`.
 pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     let count = count.to_string();

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::batch::Searcher;
 use super::effects::contrast;
-use super::{Discs, Strength, counted, side_name};
+use super::{Discs, Strength, counted};
 use crate::board::{Color, Game, Move, Position};
 use crate::formats::{GameResult, Record, printable};
 use crate::search::Certainty;
@@ -232,10 +232,10 @@ impl Review {
         let ply = &self.plies[index];
         contrast(&ply.position, ply.played.played, ply.best().played).or_else(|| {
             let reply = self.plies.get(index + 1)?;
-            let (other, played) = (side_name(reply.side()), ply.played.played);
+            let (other, played) = (reply.side().title(), ply.played.played);
             Some(match reply.best().played {
                 Move::Place(square) => format!("{other} can answer {played} with {square}"),
-                Move::Pass => format!("{other} must pass, so {} has to move again", side_name(ply.side())),
+                Move::Pass => format!("{other} must pass, so {} has to move again", ply.side().title()),
             })
         })
     }
@@ -263,7 +263,7 @@ impl Review {
 
     /// Where the game was decided, in a sentence.
     pub fn conclusion(&self) -> String {
-        let Some(loser) = self.loser().map(side_name) else {
+        let Some(loser) = self.loser().map(Color::title) else {
             return if self.last.is_over() { "The game was drawn." } else { "The last position is even." }
                 .into();
         };
@@ -284,14 +284,14 @@ impl Review {
 
 /// A player's name, or the colour if the record has none.
 pub(crate) fn player(record: &Record, side: Color) -> String {
-    printable(if record.name(side).is_empty() { side_name(side) } else { record.name(side) })
+    printable(if record.name(side).is_empty() { side.title() } else { record.name(side) })
 }
 
 /// The result, event, site and date, as far as the record has them.
 pub(crate) fn circumstances(record: &Record) -> Vec<String> {
     let result = match (record.result(), record.ending) {
         (None, _) => "unfinished".into(),
-        (Some(result), ending) => match (result.winner().map(side_name), result, ending) {
+        (Some(result), ending) => match (result.winner().map(Color::title), result, ending) {
             (None, ..) => "drawn".into(),
             (Some(winner), _, Some(ending)) => format!("{winner} won ({})", ending.name()),
             (Some(winner), GameResult::Margin(margin), None) => format!("{winner} won by {}", margin.abs()),

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use anyhow::{Context, bail};
@@ -14,7 +14,9 @@ use super::openings::Openings;
 use super::process::Log;
 use super::record::Record;
 use super::referee::{Rules, Seat, Table};
-use super::schedule::{Fixture, GameSet, Schedule, Shard};
+use super::schedule::{Fixture, GameSet, Schedule};
+use crate::shard::Shard;
+use crate::threads::lock;
 
 pub(crate) struct Event<'a> {
     pub entrants: Vec<Entrant>,
@@ -161,8 +163,4 @@ impl<Fixtures: Iterator<Item = Fixture>, Finish> Desk<Fixtures, Finish> {
         self.last_begun = self.last_begun.max(Some(fixture.game));
         Some(fixture)
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

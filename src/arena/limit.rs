@@ -13,17 +13,8 @@ pub(crate) enum Limit {
 }
 
 impl Limit {
-    /// Reads `10+0.1`, `60` or `5:00+2`.
     pub fn parse_clock(text: &str) -> anyhow::Result<Self> {
-        let parts = || {
-            let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
-            let (minutes, rest) = main.split_once(':').unwrap_or(("0", main));
-            anyhow::Ok((60 * seconds(minutes)? + seconds(rest)?, seconds(increment)?))
-        };
-        let (main, increment) =
-            parts().ok().context("expected SECONDS or SECONDS+INCREMENT, such as 10+0.1")?;
-        ensure!(!main.is_zero(), "the clock must start above zero");
-        Ok(Self::Fischer { main, increment })
+        main_and_increment(text).map(|(main, increment)| Self::Fischer { main, increment })
     }
 
     pub fn parse_move_time(text: &str) -> anyhow::Result<Self> {
@@ -48,6 +39,18 @@ impl fmt::Display for Limit {
             Self::Depth(depth) => write!(f, "depth={depth}"),
         }
     }
+}
+
+/// Reads `10+0.1`, `60` or `5:00+2`.
+pub(crate) fn main_and_increment(text: &str) -> anyhow::Result<(Duration, Duration)> {
+    let parts = || {
+        let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let (minutes, rest) = main.split_once(':').unwrap_or(("0", main));
+        anyhow::Ok((60 * seconds(minutes)? + seconds(rest)?, seconds(increment)?))
+    };
+    let (main, increment) = parts().ok().context("expected SECONDS or SECONDS+INCREMENT, such as 10+0.1")?;
+    ensure!(!main.is_zero(), "the clock must start above zero");
+    Ok((main, increment))
 }
 
 /// A time short enough that no sum of them overflows.

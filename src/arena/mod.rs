@@ -16,8 +16,8 @@ pub(crate) mod stats;
 
 pub(crate) use entrant::Entrant;
 pub(crate) use event::Event;
-pub(crate) use limit::{Limit, seconds};
+pub(crate) use limit::{Limit, main_and_increment, seconds};
 pub(crate) use record::Record;
 pub(crate) use record_file::{Existing, RecordFile, read_records};
 pub(crate) use referee::Rules;
-pub(crate) use schedule::{GameSet, Schedule, Shard};
+pub(crate) use schedule::{GameSet, Schedule};

@@ -4,33 +4,8 @@
 //! pairing, all from the same opening, so a longer event begins with the games of a shorter one.
 
 use std::collections::HashMap;
-use std::str::FromStr;
 
-use anyhow::Context;
-
-/// One of several fixed shares of the pairs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    /// From 1 to `count`.
-    pub number: u32,
-    pub count: u32,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> anyhow::Result<Self> {
-        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
-        let shard = numbers.map(|(number, count)| Self { number, count });
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .context("expected I/N, with I from 1 to N")
-    }
-}
+use crate::shard::Shard;
 
 pub(crate) struct Schedule {
     pairings: Vec<[usize; 2]>,

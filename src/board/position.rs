@@ -23,6 +23,14 @@ impl Color {
         }
     }
 
+    /// As it is written in a sentence.
+    pub(crate) const fn title(self) -> &'static str {
+        match self {
+            Self::Black => "Black",
+            Self::White => "White",
+        }
+    }
+
     pub(crate) const fn letter(self) -> char {
         match self {
             Self::Black => 'X',

@@ -84,8 +84,7 @@ pub fn run_command_line() -> ExitCode {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // Unlike eprintln, this does not panic when standard error is closed.
-            let _ = io::Write::write_all(&mut io::stderr(), format!("flank: {error:#}\n").as_bytes());
+            notice(format_args!("{error:#}"));
             ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
         }
     }
@@ -105,6 +104,11 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Completions(args)) => manual::completions(&args),
         Some(Command::Man(args)) => manual::man(&args),
     }
+}
+
+/// Tells the user something that is not a result. Unlike `eprintln`, it survives a closed stream.
+fn notice(text: impl std::fmt::Display) {
+    let _ = io::Write::write_all(&mut io::stderr(), format!("flank: {text}\n").as_bytes());
 }
 
 /// A panic on any thread ends the program, so that no controller waits for a thread that has died.

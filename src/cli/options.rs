@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::BadUsage;
 use crate::board::Cpu;
@@ -23,8 +23,8 @@ pub(super) struct EngineArgs {
     #[arg(long, value_name = "MB", default_value_t = Options::DEFAULT_HASH_MB, value_parser = from_one_to(Options::MAX_HASH_MB))]
     hash: usize,
 
-    /// Instruction set
-    #[arg(long, value_enum, default_value_t, value_parser = supported_cpu())]
+    /// Instruction set; auto is the fastest that this CPU has
+    #[arg(long, default_value_t, value_parser = supported_cpu())]
     cpu: Cpu,
 
     /// Evaluate with FILE, written by `flank train`, instead of the built-in weights
@@ -77,9 +77,9 @@ pub(super) fn from_one_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
 }
 
-pub(super) fn supported_cpu() -> impl clap::builder::TypedValueParser<Value = Cpu> {
-    use clap::builder::{EnumValueParser, TypedValueParser};
-    EnumValueParser::<Cpu>::new().try_map(|cpu| Path::select(cpu).map(|_| cpu))
+pub(super) fn supported_cpu() -> impl TypedValueParser<Value = Cpu> {
+    let named = PossibleValuesParser::new(Cpu::ALL.map(Cpu::name)).try_map(|name| Cpu::from_name(&name));
+    named.try_map(|cpu| Path::select(cpu).map(|_| cpu))
 }
 
 pub(super) fn parse_seconds(text: &str) -> Result<Duration, BadUsage> {

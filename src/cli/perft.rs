@@ -15,8 +15,8 @@ pub(super) struct Args {
     #[arg(value_name = "N", value_parser = clap::value_parser!(u32).range(0..=20))]
     depth: u32,
 
-    /// Instruction set
-    #[arg(long, value_enum, default_value_t, value_parser = supported_cpu())]
+    /// Instruction set; auto is the fastest that this CPU has
+    #[arg(long, default_value_t, value_parser = supported_cpu())]
     cpu: Cpu,
 }
 

@@ -43,3 +43,18 @@ fn the_commands_and_flags_are_the_promised_ones() {
     }
     assert!(lines == include_str!("../../tests/fixtures/promised/flags.txt"), "they are now:\n{lines}");
 }
+
+/// The hook ends its process, so the test runs itself again in another.
+#[test]
+fn a_panic_on_any_thread_ends_the_program() {
+    const MARK: &str = "FLANK_TEST_PANICS";
+    if std::env::var_os(MARK).is_some() {
+        super::exit_on_panic();
+        std::thread::spawn(|| panic!("on purpose")).join().ok();
+        std::process::exit(0);
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let ended = again.args(["a_panic_on_any_thread", "--nocapture"]).env(MARK, "1").output().unwrap();
+    assert_eq!(ended.status.code(), Some(101));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("on purpose"));
+}

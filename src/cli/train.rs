@@ -9,10 +9,11 @@ use std::time::Duration;
 use anyhow::Context;
 
 use super::options::{EngineArgs, parse_seconds};
-use super::{Outcome, progress};
+use super::{Outcome, notice, progress};
 use crate::board::kernels::Path;
 use crate::board::{Color, Position};
 use crate::eval::Weights;
+use crate::threads;
 use crate::train::{self, GameWriter, Games, NetworkStage, Schedule, SelfPlay, TablesPhase};
 
 const EXAMPLE: &str = "Example:
@@ -175,7 +176,10 @@ impl StartArgs {
     /// Sizes rayon's pool, and loads the weights.
     fn prepare(&self) -> anyhow::Result<(Path, Arc<Weights>)> {
         let options = self.engine.options();
-        rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(options.threads)
+            .spawn_handler(threads::start)
+            .build_global()?;
         let weights = if self.blank { Arc::new(Weights::blank()?) } else { options.load_weights()? };
         Ok((Path::select(options.cpu)?, weights))
     }
@@ -186,7 +190,9 @@ pub(super) fn run(args: Args) -> Outcome {
         Step::Play(args) => play(&args)?,
         Step::Fit(args) => fit(&args)?,
         Step::Calibrate(args) => calibrate(&args)?,
-        Step::Check(args) => print_errors(&args.start.prepare()?.1, &Games::load(&args.files)?, args.lambda)?,
+        Step::Check(args) => {
+            print_errors(&args.start.prepare()?.1, &Games::load(&args.files, notice)?, args.lambda)?
+        }
         Step::Positions(args) => print_positions(&args)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -226,7 +232,7 @@ fn save(weights: &Weights, path: &std::path::Path) -> anyhow::Result<()> {
 
 fn fit(args: &FitArgs) -> anyhow::Result<()> {
     let (path, start) = args.data.start.prepare()?;
-    let games = Games::load(&args.data.files)?;
+    let games = Games::load(&args.data.files, notice)?;
     let schedule =
         Schedule { epochs: args.epochs, rate: args.rate, lambda: args.data.lambda, seed: args.seed };
     let weights = with_progress(|progress| match args.model {
@@ -239,7 +245,7 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
 
 fn calibrate(args: &CalibrateArgs) -> anyhow::Result<()> {
     let (path, weights) = args.data.start.prepare()?;
-    let games = Games::load(&args.data.files)?;
+    let games = Games::load(&args.data.files, notice)?;
     let spread =
         with_progress(|progress| train::calibrate(path, &weights, &games, args.positions.into(), progress))?;
     save(&Weights::new(weights.evaluator(), spread)?, &args.out)?;
@@ -271,7 +277,7 @@ fn print_errors(weights: &Weights, games: &Games, lambda: f32) -> anyhow::Result
 }
 
 fn print_positions(args: &PositionsArgs) -> anyhow::Result<()> {
-    let games = Games::load(&args.files)?;
+    let games = Games::load(&args.files, notice)?;
     let mut out = std::io::stdout().lock();
     let wanted = train::held_out_positions(&games, 0.0).filter(|sample| {
         sample.board.empties() == args.empties && sample.label.abs() <= f32::from(args.max_lead)

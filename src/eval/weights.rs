@@ -37,6 +37,9 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
+    #[cfg(fuzzing)]
+    pub const HEADER_BYTES: usize = size_of::<Header>();
+
     pub fn new(model: Evaluator, spread: Spread) -> io::Result<Self> {
         match model {
             Evaluator::Tables(tables) => Self::copy(TABLES, bytemuck::bytes_of(tables), spread),

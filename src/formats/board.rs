@@ -191,8 +191,8 @@ pub(super) fn is_fen(text: &str) -> bool {
     rows.filter(|&byte| byte == b'/').count() >= 3
 }
 
-/// Row 8 comes first; `p` is Black and `P` White.
-fn parse_fen(text: &str) -> Parsed<(Position, &str)> {
+/// The position, and what follows it. Row 8 comes first; `p` is Black and `P` White.
+pub(crate) fn parse_fen(text: &str) -> Parsed<(Position, &str)> {
     let (rows, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     let rows: Vec<_> = rows.rsplit('/').collect();
     if rows.len() != 8 {

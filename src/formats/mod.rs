@@ -19,6 +19,7 @@ mod wthor;
 
 use std::path::Path;
 
+pub(crate) use board::parse_fen;
 pub(crate) use reader::{Place, ReadError, Reader};
 pub(crate) use record::{Ending, GameResult, Note, Record, TimeControl};
 
@@ -81,6 +82,11 @@ impl Format {
 /// `text` with its control characters, which could break a line or drive a terminal, made spaces.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}
+
+/// The items with `separator` between them.
+pub(crate) fn joined(items: impl IntoIterator<Item = impl std::fmt::Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 /// The start of `text`, quoted for a message.

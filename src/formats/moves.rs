@@ -193,9 +193,7 @@ pub(super) fn single_move(text: &str) -> Option<Move> {
 /// Appends a move. Formatting each one would take longer than checking the game.
 pub(super) fn push_move(text: &mut String, played: Move, pass: &str) {
     match played {
-        Move::Place(square) => {
-            text.extend([b'a' + square.file() as u8, b'1' + square.rank() as u8].map(char::from))
-        }
+        Move::Place(square) => text.extend(square.name().map(char::from)),
         Move::Pass => text.push_str(pass),
     }
 }

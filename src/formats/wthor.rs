@@ -8,6 +8,7 @@ use super::record::{next_move_number, play, xot_moves};
 use super::text::{Input, decode};
 use super::{GameResult, Parsed, Record, refuse_size};
 use crate::board::Square;
+use crate::storage::folder_of;
 
 pub(super) const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
@@ -110,8 +111,7 @@ impl Archive {
 
 /// The names in the file beside `games` that has `extension`: `WTHOR.*` if there are several.
 fn read_names(games: &Path, extension: &str, width: usize) -> Option<Vec<String>> {
-    let folder = games.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let path = (folder.read_dir().ok()?.flatten().map(|entry| entry.path()))
+    let path = (folder_of(games).read_dir().ok()?.flatten().map(|entry| entry.path()))
         .filter(|path| {
             path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && path.is_file()
         })

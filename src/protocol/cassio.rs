@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::inbox::{Message, Reaction, first_word};
-use super::output::{joined, send};
+use super::output::send;
 use super::{Inbox, Player};
 use crate::board::{Color, Move, Position};
+use crate::formats::joined;
 use crate::search::{Certainty, Limits, Report};
 
 const READY: &str = "ready.";

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::output;
 use crate::search::Cancel;
+use crate::threads::lock;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// Reading pauses once this much is waiting, so that endless input cannot fill the memory.
@@ -113,7 +114,7 @@ struct Shared {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.queue)
     }
 
     fn lock_when(&self, ready: impl Fn(&Queue) -> bool) -> MutexGuard<'_, Queue> {

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::clock::{SideClock, parse_seconds};
 use super::inbox::{Fault, Message, Reaction, first_word};
-use super::output::{joined, send, stream};
+use super::output::{send, stream};
 use super::player::{Hints, Turn};
 use super::{Inbox, Player};
 use crate::board::{Move, Position, Score};
-use crate::formats::{Note, Record, parse_game, printable};
+use crate::formats::{Note, Record, joined, parse_game, printable};
 use crate::search::{Certainty, Line};
 
 /// How long a request may go on after `quit` or the end of input: enough for a piped script's

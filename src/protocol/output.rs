@@ -38,8 +38,3 @@ pub(super) fn wait_until_closed() -> bool {
     #[cfg(not(unix))]
     false
 }
-
-/// The items with `separator` between them.
-pub(super) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}

@@ -7,7 +7,8 @@ use super::inbox::Message;
 use super::output::send;
 use super::player::Turn;
 use super::{Inbox, Player};
-use crate::board::{Color, Game, Move, Position};
+use crate::board::{Color, Game, Move};
+use crate::formats::parse_fen;
 
 const FEATURES: &str = concat!(
     "feature setboard=1 usermove=1 ping=1 time=0 draw=0 analyze=0 colors=0 sigint=0 sigterm=0 ",
@@ -60,8 +61,8 @@ impl Session {
             }
             "variant" if argument != "reversi" => Err("unsupported variant".into()),
             "setboard" => parse_fen(argument)
-                .map(|position| self.game = Game::from_position(position))
-                .ok_or("bad FEN".into()),
+                .map(|(position, _)| self.game = Game::from_position(position))
+                .map_err(|_| "bad FEN".into()),
             "undo" => self.take_back(1),
             // A game that the user's move ended has no reply to take back.
             "remove" if self.is_our_turn() && self.game.position().is_over() => self.take_back(1),
@@ -132,19 +133,4 @@ impl Session {
 
 fn parse_move(text: &str) -> Option<Move> {
     if text == PASS { Some(Move::Pass) } else { text.strip_prefix("P@").unwrap_or(text).parse().ok() }
-}
-
-/// Rows from 8 down to 1, with `p` for Black, `P` for White and a digit for empty squares; then the side.
-fn parse_fen(fen: &str) -> Option<Position> {
-    let mut fields = fen.split_whitespace();
-    let mut board = String::new();
-    for row in fields.next()?.rsplit('/') {
-        let cells = row.chars().map(|cell| match cell {
-            'p' => Some("X"),
-            'P' => Some("O"),
-            _ => "--------".get(..cell.to_digit(10)? as usize),
-        });
-        board += &cells.collect::<Option<String>>().filter(|cells| cells.len() == 8)?;
-    }
-    (board + fields.next().filter(|side| ["b", "w"].contains(side))?).parse().ok()
 }

@@ -16,6 +16,7 @@ use super::{Cancel, Certainty, Limits, Line, Report};
 use crate::board::kernels::{Path, with_kernels};
 use crate::board::{Board, Move, Score};
 use crate::eval::{EvalKernels, Weights, evaluate};
+use crate::threads::{self, lock};
 
 /// A cautious guess for one thread, until a solve has been timed.
 const UNMEASURED_NODES_PER_SECOND: f64 = 2e7;
@@ -57,6 +58,7 @@ impl Searcher {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads - 1)
                 .thread_name(|n| format!("search {n}"))
+                .spawn_handler(threads::start)
                 .build()
         };
         Ok(Self {
@@ -148,7 +150,7 @@ impl Searcher {
             evaluator: self.weights.evaluator(),
             margins: &self.margins,
         };
-        let cache = |seat: usize| self.caches[seat].lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = |seat: usize| lock(&self.caches[seat]);
 
         let mut lead = || {
             let _guard = team.stop_on_exit();

@@ -7,9 +7,9 @@
 
 use std::io;
 use std::ptr::NonNull;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -18,6 +18,7 @@ use super::seqlock::SeqLock;
 use crate::board::kernels::prefetch;
 use crate::board::{Board, Score, Square};
 use crate::memory::Pages;
+use crate::threads::lock;
 
 const MIN_BUCKETS: usize = 256;
 /// No system has pages smaller than 4 KB.
@@ -224,7 +225,7 @@ impl Table {
     /// Touches fresh pages one at a time. Each can take milliseconds on a virtual machine, and a
     /// search would meet hundreds of them between two readings of its clock.
     fn supply(&self, buckets: usize, interrupted: impl Fn() -> bool) {
-        let mut supplied = self.supplied.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut supplied = lock(&self.supplied);
         while *supplied < buckets.min(self.capacity) && !interrupted() {
             // A write, because some kernels give a page that is read first no huge page.
             // SAFETY: the bucket is within the mapping, and its first word is an atomic.

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::split::Split;
 use super::{Cancel, Line, Report};
+use crate::threads::lock;
 
 /// Keeps a value that is written often out of its neighbours' cache lines.
 #[derive(Default)]
@@ -110,7 +111,7 @@ impl Team {
     }
 
     fn offers_of(&self, seat: usize) -> MutexGuard<'_, Vec<Arc<Split>>> {
-        self.offers[seat].0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.offers[seat].0)
     }
 
     pub fn offer(&self, seat: usize, split: Arc<Split>) {

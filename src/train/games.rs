@@ -46,17 +46,27 @@ pub(crate) struct Games {
 }
 
 impl Games {
-    pub fn load(paths: &[PathBuf]) -> anyhow::Result<Self> {
+    /// `warn` hears of each file that ends in an unfinished block.
+    pub fn load(paths: &[PathBuf], mut warn: impl FnMut(String)) -> anyhow::Result<Self> {
         let mut games = Self::default();
         for path in paths {
-            games.read(path).with_context(|| format!("cannot use the games file {}", path.display()))?;
+            let left = File::open(path).map_err(Into::into).and_then(|file| games.read(file));
+            if let left @ 1.. =
+                left.with_context(|| format!("cannot use the games file {}", path.display()))?
+            {
+                warn(format!(
+                    "the last {left} bytes of {} are no whole block, and are left out",
+                    path.display()
+                ));
+            }
         }
         ensure!(!games.training.is_empty(), "the files hold no games");
         Ok(games)
     }
 
-    fn read(&mut self, path: &Path) -> anyhow::Result<()> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    /// Adds the games of one file, and returns how many bytes follow its last whole block.
+    pub fn read(&mut self, mut file: impl Read) -> anyhow::Result<usize> {
+        let mut bytes = Vec::new();
         (&mut file).take(HEADER.len() as u64).read_to_end(&mut bytes)?;
         ensure!(bytes.starts_with(&HEADER[..MAGIC_LENGTH]), "it is not a flank games file");
         ensure!(bytes == HEADER, "this flank reads only version 1 of the format");
@@ -83,10 +93,7 @@ impl Games {
             }
             rest = after;
         }
-        if !rest.is_empty() {
-            log::warn!("{}: the last {} bytes are an unfinished block", path.display(), rest.len());
-        }
-        Ok(())
+        Ok(rest.len())
     }
 
     pub(super) fn training(&self) -> impl ExactSizeIterator<Item = &[Step]> {

@@ -1,7 +1,7 @@
 //! Games of flank against itself, varied enough to cover what a search meets.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -13,6 +13,7 @@ use crate::board::kernels::Path;
 use crate::board::{Board, Score, Square, squares};
 use crate::eval::Weights;
 use crate::search::{Limits, Searcher};
+use crate::threads::lock;
 
 const GAMES_PER_BLOCK: u64 = 256;
 /// In discs: from nearly best play to a uniform choice.
@@ -53,7 +54,7 @@ impl SelfPlay {
                 searcher.clear();
                 let count = GAMES_PER_BLOCK.min(self.games - first);
                 let block: Vec<_> = (0..count).map(|_| self.play(&mut searcher, &mut rng)).collect();
-                out.lock().unwrap_or_else(PoisonError::into_inner).append(&block)?;
+                lock(&out).append(&block)?;
                 progress(count);
             }
             Ok(())

@@ -110,3 +110,13 @@ fn records_from_another_tool_are_paired_in_order() {
     assert_eq!([&summary["wins"], &summary["draws"], &summary["losses"]], [3, 1, 1]);
     assert_eq!(summary["pentanomial"], json!([0, 0, 0, 1, 1]));
 }
+
+#[test]
+fn a_report_on_too_many_engines_is_refused() {
+    let venue = Venue::new();
+    let line = |n| json!({"black": "a", "white": format!("b{n}"), "score": 2, "reason": "finished"});
+    venue.write("games", &(0..2000).map(|n| format!("{}\n", line(n))).collect::<String>());
+    let run = venue.run(&[], "report games");
+    assert_has(&run.stderr, "line 1000: the records name over 1000 engines");
+    assert_eq!(run.code, Some(1));
+}

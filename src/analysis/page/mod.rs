@@ -7,8 +7,8 @@ mod graph;
 
 use serde_json::json;
 
+use super::diagram;
 use super::review::{Ply, Review, circumstances, player};
-use super::{diagram, side_name};
 use crate::board::Color;
 use crate::formats::Record;
 
@@ -68,7 +68,7 @@ fn steps(review: &Review) -> serde_json::Value {
         let scores = ply.choices.iter().filter_map(|choice| {
             Some(json!([square(choice.played)?, choice.score.short(), choice.score == ply.best().score]))
         });
-        let (side, played) = (side_name(ply.side()), ply.played);
+        let (side, played) = (ply.side().title(), ply.played);
         let about = if played.exact { "" } else { "about " };
         let title = match ply.number {
             Some(number) => format!("{number}. {side} plays {}, {about}{:+}.", played.played, played.score),

@@ -59,6 +59,10 @@ impl Tally {
         self.games
     }
 
+    pub fn engines(&self) -> usize {
+        self.competitors.len()
+    }
+
     pub fn is_decided(&self) -> bool {
         self.sprt.is_some_and(|sprt| sprt.decision.is_some())
     }

@@ -14,7 +14,7 @@ use super::Portable;
 use super::{Avx2, Avx512};
 
 /// The instruction set to search with. All give the same results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cpu {
     /// The fastest that this CPU has.
@@ -30,15 +30,29 @@ pub enum Cpu {
     Portable,
 }
 
-impl fmt::Display for Cpu {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
+// Not derived with clap, whose trait would then be part of the public API.
+impl Cpu {
+    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
             Self::Auto => "auto",
             Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
             Self::Portable => "portable",
-        })
+        }
+    }
+
+    pub(crate) fn from_name(name: &str) -> Result<Self, &'static str> {
+        let named = Self::ALL.into_iter().find(|cpu| cpu.name().eq_ignore_ascii_case(name));
+        named.ok_or("expected auto, avx512, avx2, neon or portable")
+    }
+}
+
+impl fmt::Display for Cpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::analysis::{Discs, Strength};
 use crate::board::Position;
 use crate::cli::Outcome;
 use crate::cli::options::{EngineArgs, LimitArgs, from_one_to};
-use crate::formats::Record;
+use crate::formats::{Record, joined};
 use crate::search::{Certainty, Limits, Line, Report};
 
 #[derive(clap::Args)]
@@ -83,10 +83,10 @@ impl Analyze {
     fn write_row(&self, entry: &Entry, report: &Report, rank: usize, line: &Line) -> String {
         let (index, empties) = (entry.index, entry.record.game.position().empties());
         let (score, depth, exact) = (Discs::from(line.score), line.depth, line.certainty == Certainty::Exact);
-        let moves = row::spaced(&line.moves);
+        let moves = joined(&line.moves, " ");
         if self.layout == Layout::Csv {
             let (first, nodes, seconds) =
-                (row::spaced(line.moves.first()), report.nodes, report.elapsed.as_secs_f64());
+                (joined(line.moves.first(), " "), report.nodes, report.elapsed.as_secs_f64());
             return format!(
                 "{index},{empties},{rank},{first},{score},{depth},{exact},{nodes},{seconds:.6},{moves}\n"
             );

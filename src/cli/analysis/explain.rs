@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::Context;
-use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::input::{EmptiesArg, Entry, remark};
+use super::input::{EmptiesArg, Entry};
 use super::job::{self, Answer, BatchArgs, Job};
 use super::resume::Extent;
 use super::row::json_line;
@@ -17,8 +16,8 @@ use crate::analysis::effects::Change;
 use crate::analysis::facts::{Region, SideFacts, SquareSet, regions};
 use crate::analysis::{Discs, Strength, counted, diagram};
 use crate::board::{Color, Move, Position};
-use crate::cli::Outcome;
 use crate::cli::options::{EngineArgs, LimitArgs};
+use crate::cli::{Outcome, notice};
 use crate::formats::Record;
 use crate::search::{Certainty, Limits, Line};
 use crate::storage::write_atomically;
@@ -68,10 +67,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             .with_context(not_written)?;
         write_atomically(path, picture.as_bytes()).with_context(not_written)?;
         if totals.answered > 1 {
-            remark(
-                &ProgressBar::hidden(),
-                format_args!("{} shows the first of {} positions", path.display(), totals.answered),
-            );
+            notice(format_args!("{} shows the first of {} positions", path.display(), totals.answered));
         }
     }
     Ok(totals.exit_code())

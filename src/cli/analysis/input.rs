@@ -1,15 +1,16 @@
 //! The inputs of a command: files, standard input, and games typed as arguments.
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use indicatif::ProgressBar;
 
 use crate::board::Position;
-use crate::cli::{BadUsage, progress};
+use crate::cli::{BadUsage, notice, progress};
 use crate::formats::{Place, ReadError, Reader, Record};
+use crate::shard::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
@@ -23,7 +24,7 @@ pub(super) struct InputArgs {
     more: Vec<OsString>,
 
     /// Take every Nth record, starting with record I (from 1 to N)
-    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }
 
@@ -42,21 +43,6 @@ fn no_flag(argument: OsString) -> Result<OsString, BadUsage> {
         Some(text) if is_flag(text) => Err(BadUsage("there is no such flag".into())),
         _ => Ok(argument),
     }
-}
-
-#[derive(Clone, Copy)]
-struct Shard {
-    number: u64,
-    count: u64,
-}
-
-fn parse_shard(text: &str) -> Result<Shard, BadUsage> {
-    let shard = text
-        .split_once('/')
-        .and_then(|(number, count)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? }));
-    shard
-        .filter(|shard| (1..=shard.count).contains(&shard.number))
-        .ok_or_else(|| BadUsage("expected I/N with I from 1 to N, such as 2/8".into()))
 }
 
 #[derive(Clone)]
@@ -179,7 +165,7 @@ impl InputArgs {
 
 /// Writes a line to standard error without tearing the progress bar.
 pub(super) fn remark(bar: &ProgressBar, message: impl std::fmt::Display) {
-    let _ = bar.suspend(|| io::stderr().write_all(format!("flank: {message}\n").as_bytes()));
+    bar.suspend(|| notice(message));
 }
 
 pub(super) struct Entries {
@@ -219,7 +205,7 @@ impl Iterator for Entries {
                 return found.err().map(Err);
             }
             self.index += 1;
-            if self.shard.is_some_and(|shard| (self.index - 1) % shard.count != shard.number - 1) {
+            if self.shard.is_some_and(|shard| !shard.holds(self.index - 1)) {
                 continue;
             }
             let mut entry =

@@ -13,12 +13,12 @@ use super::resume::Extent;
 use super::row::json_line;
 use crate::analysis::batch::{Effort, Searcher};
 use crate::analysis::review::{Ply, Review, Scored, Summary, Verdict, circumstances, player};
-use crate::analysis::{Discs, Strength, page, side_name};
+use crate::analysis::{Discs, Strength, page};
 use crate::board::{Color, Move, Position};
 use crate::cli::Outcome;
 use crate::cli::options::{EngineArgs, LimitArgs};
 use crate::formats::{Format, Note, Record, parse_game};
-use crate::storage::replace_atomically;
+use crate::storage::{folder_of, replace_atomically};
 
 #[derive(clap::Args)]
 #[command(
@@ -100,10 +100,12 @@ pub(super) fn run(args: &Args) -> Outcome {
 
 /// Beside the page, so that a folder that cannot be written is found before the search.
 fn scratch_beside(page: &Path) -> io::Result<File> {
-    match page.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        _ if page.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        _ if page.exists() && !page.is_file() => tempfile::tempfile(),
-        folder => tempfile::tempfile_in(folder.unwrap_or(Path::new("."))),
+    if page.is_dir() {
+        Err(io::ErrorKind::IsADirectory.into())
+    } else if page.exists() && !page.is_file() {
+        tempfile::tempfile()
+    } else {
+        tempfile::tempfile_in(folder_of(page))
     }
 }
 
@@ -213,7 +215,7 @@ fn findings(record: &Record, review: &Review) -> [String; 3] {
     let [black, white] = [Color::Black, Color::White].map(|side| {
         let name =
             if record.name(side).is_empty() { String::new() } else { format!(" ({})", player(record, side)) };
-        format!("{}{name} {}.", side_name(side), review.describe(side))
+        format!("{}{name} {}.", side.title(), review.describe(side))
     });
     [black, white, review.conclusion()]
 }

@@ -70,10 +70,6 @@ pub(super) fn json_line(value: &impl Serialize) -> String {
     line
 }
 
-pub(super) fn spaced<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
-}
-
 /// The first move of a line for a table, where a finished game has a dash.
 pub(super) fn first_move(line: &Line) -> String {
     line.moves.first().map_or("-".into(), Move::to_string)

@@ -11,7 +11,7 @@ use crate::analysis::{Discs, check};
 use crate::board::Move;
 use crate::cli::Outcome;
 use crate::cli::options::EngineArgs;
-use crate::formats::Record;
+use crate::formats::{Record, joined};
 use crate::search::{Limits, Line, Report};
 
 #[derive(clap::Args)]
@@ -108,7 +108,7 @@ impl Solve<'_> {
                 score if self.args.wld => OUTCOMES[(score.to_f64() + 1.0) as usize].into(),
                 score => format!("{score:+}"),
             };
-            let (first, moves) = (row::first_move(line), row::spaced(&line.moves));
+            let (first, moves) = (row::first_move(line), joined(&line.moves, " "));
             let text = format!(
                 "{:>5} {empties:>7}  {first:<4} {score:>5}  {verdict:<5} {nodes:>13} {seconds:>9}  {moves}",
                 entry.index

@@ -1,6 +1,6 @@
 //! Answering the book's questions on many threads, with one single-threaded engine each.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -9,6 +9,7 @@ use crate::board::{Score, Square};
 use crate::book::{Effort, Question};
 use crate::engine::{Engine, Options};
 use crate::search::Limits;
+use crate::threads::{self, lock};
 
 pub(super) struct Searchers {
     pool: rayon::ThreadPool,
@@ -28,7 +29,10 @@ impl Searchers {
         let weights = options.load_weights()?.to_bytes().last_chunk().copied().map_or(0, u16::from_le_bytes);
         Ok(Self {
             engines: engines.collect::<Result<_, _>>()?,
-            pool: rayon::ThreadPoolBuilder::new().num_threads(options.threads).build()?,
+            pool: rayon::ThreadPoolBuilder::new()
+                .num_threads(options.threads)
+                .spawn_handler(threads::start)
+                .build()?,
             effort: Effort { depth, weights },
             deadline,
             searches: 0,
@@ -52,8 +56,7 @@ impl Searchers {
     }
 
     fn search(&self, question: &Question) -> Option<(Square, Score)> {
-        let mut engine =
-            self.engines[self.pool.current_thread_index()?].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut engine = lock(&self.engines[self.pool.current_thread_index()?]);
         let mut limits = Limits::default().depth(self.effort.depth.into()).among(&question.among);
         if let Some(deadline) = self.deadline {
             limits = limits.time(deadline.checked_duration_since(Instant::now())?);

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::player::PlayerArgs;
+use crate::arena::main_and_increment;
 use crate::arena::openings::Openings;
 use crate::board::{Color, Game, Position};
-use crate::cli::BadUsage;
-use crate::cli::options::{from_one_to, parse_seconds};
+use crate::cli::options::from_one_to;
 use crate::formats::{TimeControl, read_game};
 use crate::protocol::Inbox;
 use crate::protocol::terminal::{self, Setup, Start};
@@ -59,12 +59,8 @@ enum Beginning {
     Reversi,
 }
 
-fn parse_clock(text: &str) -> Result<TimeControl, BadUsage> {
-    let (main, increment) = text.split_once('+').unwrap_or((text, "0"));
-    let (main, increment) = (parse_seconds(main)?, parse_seconds(increment)?);
-    if main.is_zero() {
-        return Err(BadUsage("the main time must be more than 0".into()));
-    }
+fn parse_clock(text: &str) -> anyhow::Result<TimeControl> {
+    let (main, increment) = main_and_increment(text)?;
     Ok(TimeControl { main, increment, ..TimeControl::default() })
 }
 

@@ -8,8 +8,6 @@ mod report;
 mod settings;
 mod table;
 
-use std::io::Write;
-
 use super::Outcome;
 
 #[derive(clap::Subcommand)]
@@ -25,9 +23,4 @@ pub(super) fn run(command: Command) -> Outcome {
         Command::Match(args) => play::run(*args),
         Command::Openings(args) => openings::run(&args),
     }
-}
-
-/// Tells the user something that is not a result. An event goes on even if nobody is listening.
-fn notice(text: &str) {
-    let _ = std::io::stderr().write_all(format!("flank: {text}\n").as_bytes());
 }

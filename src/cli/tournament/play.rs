@@ -10,11 +10,12 @@ use anyhow::Context;
 
 use super::interrupt::{self, INTERRUPTED};
 use super::settings::{DEFAULT_GAMES, DEFAULT_HANG_LIMIT, DEFAULT_MARGIN, DEFAULT_SEED, Settings};
-use super::{config, notice, report, table};
+use super::{config, report, table};
 use crate::arena::openings::Openings;
 use crate::arena::stats::Tally;
-use crate::arena::{Event, Existing, GameSet, Record, RecordFile, Rules, Schedule, Shard};
-use crate::cli::{BadUsage, Outcome, progress};
+use crate::arena::{Event, Existing, GameSet, Record, RecordFile, Rules, Schedule};
+use crate::cli::{BadUsage, Outcome, notice, progress};
+use crate::shard::Shard;
 
 /// What shells report for a command that Ctrl-C ended.
 const INTERRUPTED_CODE: u8 = 130;
@@ -70,7 +71,7 @@ pub(super) fn run(args: Args) -> Outcome {
     };
     check_usage(&settings, existing)?;
     let mut event = plan(&settings)?;
-    event.introduce_entrants()?.iter().for_each(|warning| notice(warning));
+    event.introduce_entrants()?.iter().for_each(notice);
 
     let mut tally = Tally::new(event.entrants.iter().map(|entrant| entrant.name.as_str()), settings.sprt);
     let (file, played) = match &settings.out {
@@ -113,7 +114,7 @@ fn plan(settings: &Settings) -> anyhow::Result<Event<'static>> {
         (games, _) => games.unwrap_or(DEFAULT_GAMES).div_ceil(2),
     };
     if rounds > openings.count() {
-        notice(&format!(
+        notice(format_args!(
             "openings repeat after {} games a pairing; repeated games make the error bars too small",
             2 * openings.count()
         ));

@@ -7,10 +7,13 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
-use super::{notice, table};
+use super::table;
 use crate::arena::stats::{Sprt, Tally};
 use crate::arena::{GameSet, read_records};
-use crate::cli::Outcome;
+use crate::cli::{Outcome, notice};
+
+/// The cross table grows with the square of this.
+const MOST_ENGINES: usize = 1000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flank match report shard-*.jsonl --sprt 0,10")]
@@ -47,15 +50,16 @@ pub(super) fn run(args: &Args) -> Outcome {
                 } else {
                     repeats += 1;
                 }
+                ensure!(tally.engines() <= MOST_ENGINES, "the records name over {MOST_ENGINES} engines");
                 Ok(())
             })
         });
         if ending.with_context(|| format!("cannot read {}", path.display()))?.is_torn {
-            notice(&format!("the last line of {} is incomplete and is left out", path.display()));
+            notice(format_args!("the last line of {} is incomplete and is left out", path.display()));
         }
     }
     if repeats > 0 {
-        notice(&format!("{repeats} records repeat a game of the same event and are left out"));
+        notice(format_args!("{repeats} records repeat a game of the same event and are left out"));
     }
     let summary = tally.summary();
     ensure!(summary.games > 0, "there is no game in these files");

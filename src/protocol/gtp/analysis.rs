@@ -4,8 +4,9 @@ use std::num::NonZero;
 
 use super::request::{Refusal, Request, is_interrupt, not_a, seconds};
 use super::{Answer, Session, done};
+use crate::formats::joined;
 use crate::protocol::inbox::Message;
-use crate::protocol::output::{joined, stream};
+use crate::protocol::output::stream;
 use crate::search::{Certainty, Limits, Line, Report};
 
 impl Session {

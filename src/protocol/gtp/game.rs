@@ -4,7 +4,7 @@ use super::history::History;
 use super::request::{Refusal, Request, color, is_interrupt, not_a, syntax_error, whole_number};
 use super::{Answer, Session, done};
 use crate::board::{Color, Game, Move, Position, Square};
-use crate::protocol::output::joined;
+use crate::formats::joined;
 use crate::protocol::player::Turn;
 
 impl Session {

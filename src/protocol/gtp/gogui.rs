@@ -3,7 +3,7 @@
 use super::game::row;
 use super::{Answer, Session};
 use crate::board::{Color, Move};
-use crate::protocol::output::joined;
+use crate::formats::joined;
 
 impl Session {
     /// GoGui puts row 1 at the bottom, and takes every `X`, `O` and `.` for a square.

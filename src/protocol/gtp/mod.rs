@@ -16,8 +16,9 @@ use request::{Refusal, Request, syntax_error};
 use time::Clocks;
 
 use super::inbox::first_word;
-use super::output::{joined, send};
+use super::output::send;
 use super::{Inbox, Player};
+use crate::formats::joined;
 
 struct Session {
     player: Player,

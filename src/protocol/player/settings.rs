@@ -5,8 +5,6 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::ValueEnum;
-
 use super::{BookSource, Level};
 use crate::board::{Cpu, Score};
 use crate::engine::Options;
@@ -32,7 +30,6 @@ impl Settings {
     /// Each option's name, which is that of its flag, with its value as [`set`](Self::set) reads it.
     pub fn list(&self) -> Vec<(&'static str, String)> {
         let seconds = |time: Option<Duration>| time.map(|time| time.as_secs_f64());
-        let cpu = self.engine.cpu.to_possible_value();
         let book = match &self.book {
             BookSource::None => "none".into(),
             BookSource::BuiltIn => "built-in".into(),
@@ -41,7 +38,7 @@ impl Settings {
         vec![
             ("threads", self.engine.threads.to_string()),
             ("hash", self.engine.hash_mb.to_string()),
-            ("cpu", shown_or(cpu.as_ref().map(|cpu| cpu.get_name()), "auto")),
+            ("cpu", self.engine.cpu.to_string()),
             ("weights", shown_or(self.engine.weights.as_ref().map(|path| path.display()), "built-in")),
             ("depth", shown_or(self.limits.depth, "none")),
             ("nodes", shown_or(self.limits.nodes, "none")),
@@ -61,10 +58,7 @@ impl Settings {
         match name {
             "threads" => self.engine.threads = number(value, 1..=Options::MAX_THREADS)?,
             "hash" => self.engine.hash_mb = number(value, 1..=Options::MAX_HASH_MB)?,
-            "cpu" => {
-                let expected = "expected auto, avx512, avx2, neon or portable";
-                self.engine.cpu = <Cpu as ValueEnum>::from_str(value, true).map_err(|_| expected)?;
-            }
+            "cpu" => self.engine.cpu = Cpu::from_name(value)?,
             "weights" => self.engine.weights = unless("built-in").map(Into::into),
             "depth" => self.limits.depth = unless("none").map(|n| number(n, 1..=u32::MAX)).transpose()?,
             "nodes" => self.limits.nodes = unless("none").map(|n| number(n, 1..=u64::MAX)).transpose()?,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anstyle::{Ansi256Color, Style};
 
 use crate::board::{Color, Position, Square};
-use crate::protocol::output::joined;
+use crate::formats::joined;
 
 const FELT: Ansi256Color = Ansi256Color(28);
 const LAST_MOVE: Ansi256Color = Ansi256Color(70);

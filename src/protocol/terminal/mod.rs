@@ -12,15 +12,15 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use diagram::Look;
 use fastrand::Rng;
-use sitting::{Sitting, title};
+use sitting::Sitting;
 pub(crate) use start::Start;
 
 use super::clock::SideClock;
-use super::output::{joined, send};
+use super::output::send;
 use super::player::{Hints, Turn};
 use super::{Inbox, Player};
 use crate::board::{Color, Move};
-use crate::formats::{Ending, Format, Record, TimeControl, printable, read_game};
+use crate::formats::{Ending, Format, Record, TimeControl, joined, printable, read_game};
 use crate::search::{Cancel, Certainty, Line};
 use crate::storage::write_atomically;
 
@@ -75,7 +75,7 @@ pub(crate) fn run(mut player: Player, inbox: &Inbox, setup: Setup, saved: Option
         Some(record) => setup.resume(record),
         None => setup.begin(&mut rng),
     };
-    let (side, level) = (title(sitting.person), player.settings().level);
+    let (side, level) = (sitting.person.title(), player.settings().level);
     send(format_args!("You play {side} against level {level} of 20. Type a square, or help."))?;
     let mut session =
         Session { player, setup, sitting, look: Look::for_stdout(), rng, turn_began: Instant::now() };
@@ -149,8 +149,8 @@ impl Session {
             self.sitting.play(played, time).map_err(io::Error::other)?;
             match played {
                 _ if self.sitting.record.ending.is_some() => {}
-                Move::Pass => send(format_args!("{} has no move and passes.", title(mover)))?,
-                Move::Place(square) => send(format_args!("{} plays {square}.", title(mover)))?,
+                Move::Pass => send(format_args!("{} has no move and passes.", mover.title()))?,
+                Move::Place(square) => send(format_args!("{} plays {square}.", mover.title()))?,
             }
         }
         self.turn_began = Instant::now();

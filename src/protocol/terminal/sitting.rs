@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::diagram::{Look, clock_face};
 use super::start::{free_centre, place};
 use crate::board::{Color, Game, Move, Position, Square};
-use crate::formats::{Ending, GameResult, Note, Record};
+use crate::formats::{Ending, GameResult, Note, Record, joined};
 use crate::protocol::clock::{SideClock, move_times};
-use crate::protocol::output::joined;
 
 pub(super) struct Sitting {
     pub record: Record,
@@ -104,7 +103,7 @@ impl Sitting {
             };
             let who = if side == self.person { "you  " } else { "flank" };
             let disc = look.cell(Some(side), false, false);
-            format!("{disc} {} {who} {:2} discs  {time}", title(side), self.position().count(side))
+            format!("{disc} {} {who} {:2} discs  {time}", side.title(), self.position().count(side))
         });
         format!("{}\n{}", look.board(&self.position(), &self.choices(), last), sides.join("\n"))
     }
@@ -122,13 +121,6 @@ impl Sitting {
             }
         };
         let who = if winner == self.person { "you" } else { "flank" };
-        format!("Game over: {} ({who}) wins {how}.", title(winner))
-    }
-}
-
-pub(super) fn title(side: Color) -> &'static str {
-    match side {
-        Color::Black => "Black",
-        Color::White => "White",
+        format!("Game over: {} ({who}) wins {how}.", winner.title())
     }
 }
