@@ -21,7 +21,8 @@ impl Openings {
     /// Reads one transcript a line. `#` and `;` start a comment.
     pub fn parse(text: &str) -> anyhow::Result<Self> {
         let mut openings = Vec::new();
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (index, line) in lines.enumerate() {
             let transcript = line.split(['#', ';']).next().unwrap_or_default().trim();
             if !transcript.is_empty() {
                 openings.push(parse_opening(transcript).with_context(|| format!("line {}", index + 1))?);
@@ -116,6 +117,11 @@ mod tests {
         let distinct: HashSet<_> = ends.map(|position| position.board().canonical().0).collect();
         assert_eq!(distinct.len() as u64, openings.count());
         assert!(distinct.len() >= 2000);
+    }
+
+    #[test]
+    fn every_kind_of_line_end_separates_openings() {
+        assert_eq!(Openings::parse("\u{feff}f5d6 # one\rf5f6\r\nf5f4\nd3").unwrap().count(), 4);
     }
 
     #[test]

@@ -77,13 +77,16 @@ impl Record {
     }
 
     pub(super) fn parse(line: &[u8]) -> anyhow::Result<Self> {
-        let record: Self = serde_json::from_slice(line)?;
+        let mut record: Self = serde_json::from_slice(line)?;
+        record.reason = record.reason.trim().to_lowercase();
         let format = record.format.as_deref().unwrap_or(FORMAT);
         ensure!(format == FORMAT, "its format is {format:?}, but this flank reads {FORMAT:?}");
         ensure!((-64..=64).contains(&record.score), "a score of {} is impossible", record.score);
         ensure!(record.black != record.white, "both players are called {:?}", record.black);
         ensure!(!record.black.contains(char::is_control), "Black's name has a control character");
         ensure!(!record.white.contains(char::is_control), "White's name has a control character");
+        let is_word = !record.reason.is_empty() && !record.reason.contains(char::is_control);
+        ensure!(is_word, "its reason is {:?}, but should be {FINISHED:?} or a fault", record.reason);
         Ok(record)
     }
 

@@ -33,7 +33,7 @@ pub(crate) fn read_records(
         if reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
             break;
         }
-        let text = line.trim_ascii();
+        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         match Record::parse(text) {
             Ok(record) => take(record).with_context(|| format!("line {number}"))?,
             Err(_) if text.is_empty() => {}
@@ -142,6 +142,22 @@ fn truncate(path: &Path, length: u64) -> std::io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_byte_order_mark_and_the_spelling_of_finished_change_nothing() {
+        let read = |text: &str| {
+            let mut records = Vec::new();
+            let ending = read_records(text.as_bytes(), |record| {
+                records.push(record);
+                Ok(())
+            });
+            ending.map(|_| records).map_err(|error| format!("{error:#}"))
+        };
+        let whole = include_str!("../../tests/fixtures/match/records-1.jsonl");
+        let edited = format!("\u{feff}{}", whole.replace("finished", " Finished"));
+        assert_eq!(read(&edited).unwrap(), read(whole).unwrap());
+        assert!(read(&whole.replace("finished", "")).unwrap_err().contains("its reason is \"\""));
+    }
 
     #[test]
     fn a_file_cut_at_any_byte_gives_up_its_whole_records() {
