@@ -9,10 +9,12 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, thread};
 
+use anyhow::Context;
+
 use crate::board::Position;
 use crate::engine::{Engine, Options};
 use crate::search::{Cancel, Limits, Report};
-use crate::threads::lock;
+use crate::threads::{self, lock};
 
 /// Items read ahead.
 const QUEUE_LENGTH: usize = 1024;
@@ -224,11 +226,10 @@ impl<W: Work, D: FnMut(Vec<W::Output>) -> io::Result<()> + Send> Batch<'_, W, D>
             let share = options.clone().threads(1).hash_mb(options.hash_mb / self.crew_size);
             let engines = (0..self.crew_size).map(|_| Engine::new(&share)).collect::<Result<Vec<_>, _>>()?;
             thread::scope(|scope| {
-                let start = |engine| {
-                    thread::Builder::new().spawn_scoped(scope, move || self.work_on(engine, true)).map(drop)
-                };
+                let start = |engine| threads::start_scoped(scope, move || self.work_on(engine, true));
                 engines.into_iter().try_for_each(start).inspect_err(|_| self.abandon())
-            })?;
+            })
+            .with_context(|| format!("cannot start {} threads", self.crew_size))?;
         }
         Ok(())
     }

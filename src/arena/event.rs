@@ -16,7 +16,7 @@ use super::record::Record;
 use super::referee::{Rules, Seat, Table};
 use super::schedule::{Fixture, GameSet, Schedule};
 use crate::shard::Shard;
-use crate::threads::lock;
+use crate::threads::{self, lock};
 
 pub(crate) struct Event<'a> {
     pub entrants: Vec<Entrant>,
@@ -67,7 +67,7 @@ impl Event<'_> {
             for board in 0..self.concurrency {
                 let (desk, id) = (&desk, &id);
                 let work = move || self.run_board(board, id, desk).unwrap_or_else(fail);
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
+                if let Err(error) = threads::start_scoped(scope, work) {
                     fail(anyhow::Error::new(error).context("cannot start a thread for another game"));
                 }
             }

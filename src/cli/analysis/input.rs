@@ -154,10 +154,12 @@ impl InputArgs {
         bar.enable_steady_tick(std::time::Duration::from_millis(250));
         if !live {
             let (entries, bar) = (self.entries(empties, None), bar.clone());
-            std::thread::spawn(move || {
+            let count = move || {
                 bar.set_length(entries.count() as u64);
                 bar.set_style(progress::bar(Some(0)).style());
-            });
+            };
+            // Without this thread the bar only lacks its total.
+            std::thread::Builder::new().spawn(count).ok();
         }
         bar
     }
