@@ -50,14 +50,12 @@ impl Games {
     pub fn load(paths: &[PathBuf], mut warn: impl FnMut(String)) -> anyhow::Result<Self> {
         let mut games = Self::default();
         for path in paths {
-            let left = File::open(path).map_err(Into::into).and_then(|file| games.read(file));
-            if let left @ 1.. =
-                left.with_context(|| format!("cannot use the games file {}", path.display()))?
-            {
-                warn(format!(
-                    "the last {left} bytes of {} are no whole block, and are left out",
-                    path.display()
-                ));
+            let name = path.display();
+            let unusable = || format!("cannot use the games file {name}");
+            let file = File::open(path).with_context(unusable)?;
+            let left = games.read(file).with_context(unusable)?;
+            if left > 0 {
+                warn(format!("the last {left} bytes of {name} are no whole block, and are left out"));
             }
         }
         ensure!(!games.training.is_empty(), "the files hold no games");
