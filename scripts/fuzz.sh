@@ -22,7 +22,7 @@ for target in $targets; do
     case $target in
         # Without its checksum, which the target adds.
         book) head -c 304 tests/fixtures/book-v1.bin >"$corpus/seed" ;;
-        weights) cp tests/fixtures/{weights-v1.seed,selfplay-v1.games} "$corpus" ;;
+        weights) cp crates/core/tests/fixtures/weights-v1.seed tests/fixtures/selfplay-v1.games "$corpus" ;;
         match_records) cp tests/fixtures/match/records-1.jsonl fuzz/seeds/"$target"/* "$corpus" ;;
         *) cp fuzz/seeds/"$target"/* "$corpus" ;;
     esac

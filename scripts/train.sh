@@ -7,7 +7,7 @@
 #
 # FOLDER, outside the repository, collects the games and weights. A run that was killed goes on from its last
 # finished step when it is started again. It ends with FOLDER/candidate.weights and a match against the built-in
-# weights. If the candidate wins, copy it to assets/weights.bin.
+# weights. If the candidate wins, copy it to crates/weights/weights.bin.
 #
 # FLANK names the binary, and PERCENT scales every step: 100 by default, 1 for a quick trial.
 set -euo pipefail

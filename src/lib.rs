@@ -12,18 +12,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the program uses them"))]
 
 mod analysis;
-mod board;
 mod book;
 mod clock;
 mod engine;
-mod eval;
 mod formats;
 mod openings;
 mod player;
-mod search;
 mod sys;
 
 #[cfg(feature = "cli")]
@@ -32,7 +30,7 @@ mod arena;
 mod cli;
 #[cfg(feature = "cli")]
 mod database;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "cli")]
@@ -41,6 +39,8 @@ mod protocol;
 mod server;
 #[cfg(feature = "cli")]
 mod train;
+
+use flank_core::{board, eval, search};
 
 pub use analysis::{
     Analysis, Discs, Effect, Explanation, MoveFacts, Ply, Region, Review, Scored, ScoredLine, SideFacts,
@@ -55,7 +55,9 @@ pub use book::{Book, BookError};
 #[doc(hidden)]
 pub use cli::{run_command_line, run_with_arguments};
 pub use clock::{ParseTimeError, TimeControl};
-pub use engine::{Cancelled, Engine, EngineError, EnginePool, Options, PoolError};
+pub use engine::{Cancelled, Engine, EngineError, EngineErrorKind, EnginePool, Options, PoolError};
+#[cfg(target_family = "wasm")]
+pub use flank_core::sys::clock::set_clock;
 pub use formats::{
     Encoding, Ending, Format, GameRecord, GameResult, InputFormat, Note, Place, ReadError, ReadErrorKind,
     ReadOptions, Reader, RecordId, Source, UnknownName, parse_game, read_game, write_sgf_with_variations,

@@ -139,7 +139,7 @@ fn a_refresh_deepens_every_leaf_once() {
 fn a_refresh_notices_other_weights() {
     let folder = Folder::new();
     let (file, other) = (folder.file("a.book"), folder.file("other.weights"));
-    let mut weights = bytes(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/weights.bin"));
+    let mut weights = flank_weights::FILE.to_vec();
     weights.truncate(weights.len() - 4);
     let middle = weights.len() / 2;
     weights[middle] ^= 1;

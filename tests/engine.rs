@@ -57,7 +57,7 @@ fn bad_engine_flags_are_bad_usage() {
 #[test]
 fn unusable_weights_are_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
-    let built_in = include_bytes!("../assets/weights.bin");
+    let built_in = flank_weights::FILE;
     let mut flipped = built_in.to_vec();
     flipped[5000] ^= 1;
     for (bytes, cause) in
@@ -141,7 +141,7 @@ fn a_fit_gives_the_same_weights_on_any_number_of_threads() {
         run_in(&folder, &format!("train fit @/a --threads {threads} --out @/w"));
         std::fs::read(folder.path().join("w")).unwrap()
     });
-    assert!(one == three && one != include_bytes!("../assets/weights.bin"));
+    assert!(one == three && one != flank_weights::FILE);
 }
 
 #[test]

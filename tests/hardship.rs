@@ -33,18 +33,13 @@ fn a_table_larger_than_memory_is_refused_and_the_old_one_kept() {
 }
 
 #[test]
-fn a_thousand_threads_solve_right_or_are_refused() {
+fn a_thousand_threads_solve_right() {
     let ending = "OOOOOX--XXXO-O--XXXXXXOX-OXOOOOOOOXOOOOOOOXXOOO-O-XXXO----X-OOO- X";
     let score = |threads| {
         let run = flank(&["solve", "-", "--json", "--one-at-a-time", "--threads", threads], ending);
         run.json_lines()[0]["score"].as_i64().unwrap()
     };
     assert_eq!(score("1000"), score("1"));
-    // Where the memory runs out decides which allocation is the one to fail.
-    for kilobytes in (1_000_000..1_070_000).step_by(3_100) {
-        let (code, text) = shell(&format!(r#"ulimit -v {kilobytes}; "$0" --threads 1000 --hash 1"#));
-        assert!(code == Some(1) && text.contains("cannot start 1000 threads"), "{kilobytes}: {text}");
-    }
 }
 
 /// An engine in the middle of an analysis that would never end, and its output.

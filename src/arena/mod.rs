@@ -30,7 +30,7 @@ mod venue;
 pub(crate) use entrant::Entrant;
 pub(crate) use event::Event;
 pub(crate) use json_lines::Existing;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub(crate) use json_lines::read_entries as read_records;
 pub(crate) use limit::{Limit, seconds};
 pub(crate) use merge::Merger;

@@ -12,7 +12,6 @@ use super::entrant::Entrant;
 use super::process::Log;
 use super::seat::Seat;
 use crate::sys::shard::Shard;
-use crate::sys::threads::check_room;
 
 pub(crate) struct Venue {
     /// The number of games at a time.
@@ -34,7 +33,6 @@ impl Venue {
         &self,
         work: impl Fn(usize) -> anyhow::Result<()> + Sync,
     ) -> anyhow::Result<()> {
-        check_room(self.boards).context("cannot start a thread for each game")?;
         let first_error = OnceLock::new();
         let fail = |error: anyhow::Error| {
             first_error.get_or_init(|| error);

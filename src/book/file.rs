@@ -15,7 +15,7 @@ const FRAMING: Framing = Framing { magic: *b"FLANKBOK", name: "book", version: 1
 /// The magic and the version, and then the number of positions.
 const HEADER_BYTES: usize = framing::HEADER_BYTES + size_of::<u32>();
 const NO_LEAF: u8 = 64;
-pub(super) static BUILT_IN: &[u8] = include_bytes!("../../assets/book.bin");
+pub(super) static BUILT_IN: &[u8] = flank_book::FILE;
 
 /// One position. It is packed so that the built-in bytes can be used wherever they lie.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

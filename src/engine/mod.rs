@@ -1,38 +1,12 @@
 //! The one facade through which every front end reaches the search.
 
-mod options;
 mod pool;
 
-use std::path::PathBuf;
-
-pub use options::Options;
+pub use flank_core::setup::{EngineError, EngineErrorKind, Options};
 pub use pool::{Cancelled, EnginePool, PoolError};
 
-use crate::board::kernels::{Isa, UnsupportedCpu};
 use crate::board::{Cpu, Position, Score};
-use crate::search::{Cancel, Limits, Report, Searcher, SetupError, Tuning, Watch};
-use crate::sys::framing::Damage;
-
-/// Why an engine could not be set up.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct EngineError(Cause);
-
-#[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error("{name} must be from 1 to {most}, not {given}")]
-    Range { name: &'static str, given: usize, most: usize },
-    #[error(transparent)]
-    Cpu(UnsupportedCpu),
-    #[error("cannot use the weights file {}: {}", .0.display(), .1)]
-    Weights(PathBuf, Damage),
-    #[error("cannot use the weights: {0}")]
-    WeightsBytes(Damage),
-    #[error("cannot use the built-in weights: {0}")]
-    BuiltInWeights(Damage),
-    #[error(transparent)]
-    Setup(SetupError),
-}
+use crate::search::{Cancel, Limits, Report, Searcher, Tuning, Watch};
 
 /// A search with its threads, table and evaluation.
 ///
@@ -63,22 +37,7 @@ impl Engine {
     /// If an option is out of range, the CPU lacks the instruction set, the weights file is
     /// unusable, or the system refuses the memory or the threads.
     pub fn new(options: &Options) -> Result<Self, EngineError> {
-        let ranges = [
-            ("threads", options.threads, Options::MAX_THREADS),
-            ("hash", options.hash_mb, Options::MAX_HASH_MB),
-        ];
-        if let Some((name, given, most)) =
-            ranges.into_iter().find(|&(_, given, most)| given == 0 || given > most)
-        {
-            return Err(EngineError(Cause::Range { name, given, most }));
-        }
-        let isa = Isa::select(options.cpu).map_err(|error| EngineError(Cause::Cpu(error)))?;
-        let weights = options.load_weights()?;
-        let tuning = options.tuning(&weights);
-        let searcher = Searcher::new(isa, weights, options.threads, options.hash_mb);
-        let searcher = searcher.map_err(|error| EngineError(Cause::Setup(error)))?;
-        let searcher = searcher.with_tuning(tuning).with_time_source(options.time_source);
-        Ok(Self { options: options.clone(), searcher })
+        Ok(Self { options: options.clone(), searcher: options.start()? })
     }
 
     /// What the engine was set up with.

@@ -2,12 +2,13 @@
 
 use std::sync::Mutex;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Cause, Engine, EngineError, Options};
+use super::{Engine, EngineError, Options};
 use crate::board::Position;
-use crate::search::{Cancel, Limits, Report, SetupError};
-use crate::sys::threads::{check_room, lock};
+use crate::search::{Cancel, Limits, Report};
+use crate::sys::clock::Instant;
+use crate::sys::threads::lock;
 
 /// A thread that gets through its items faster than this takes twice as many the next time, so
 /// that threads seldom meet at the lock.
@@ -73,11 +74,7 @@ impl EnginePool {
         let share =
             options.clone().preloaded()?.threads(1).hash_mb((options.hash_mb / options.threads).max(1));
         let engines = (0..options.threads).map(|_| Engine::new(&share));
-        let pool = Self { engines: engines.collect::<Result<_, _>>()? };
-        // The tables must leave room for the threads to run in, or a small allocation would abort them.
-        let no_room = |error| EngineError(Cause::Setup(SetupError::Threads(options.threads, error)));
-        check_room(options.threads + 1).map_err(no_room)?;
-        Ok(pool)
+        Ok(Self { engines: engines.collect::<Result<_, _>>()? })
     }
 
     /// How many engines there are.

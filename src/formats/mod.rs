@@ -12,7 +12,7 @@ mod dates;
 mod diagram;
 mod error;
 mod fields;
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 pub(crate) mod fuzzing;
 mod ggf;
 mod input;

@@ -94,7 +94,7 @@ impl Reader {
     }
 
     /// Reads a stream as it would a pipe.
-    #[cfg(fuzzing)]
+    #[cfg(feature = "fuzzing")]
     pub(crate) fn from_pipe(source: impl Read + Send + 'static) -> Self {
         Self::new("pipe", source, Origin::Stream { live: true, path: None })
     }

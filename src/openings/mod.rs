@@ -10,7 +10,7 @@ use crate::board::{Game, Move, Position, Square};
 use crate::formats::{Place, ReadError, Reader};
 
 /// Made by `flank openings`; docs/tournaments.md has the command.
-const BUILT_IN: &str = include_str!("../../assets/openings.txt");
+const BUILT_IN: &str = include_str!("balanced.txt");
 
 /// Games that are not over, to start other games from. There is at least one.
 pub(crate) struct Openings(Vec<Opening>);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Decision, Level, Player};
 use crate::board::{Color, Game, Move, Position, Score};
 use crate::book::{Book, BookError, Effort, Grower, Growth, Question, SaveError, SharedFile};
-use crate::search::{Cancel, Certainty, Line};
+use crate::search::{Cancel, Line};
 
 /// Learning takes a search or two for each move of the game, so their depth is bounded.
 const MAX_LEARNING_DEPTH: u32 = 16;
@@ -66,7 +66,7 @@ impl Player {
         };
         let (_, score) = moves.into_iter().find(|(known, _)| *known == played)?;
         log::info!("{played} is from the book");
-        let line = Line { moves: vec![played], score, depth: 0, certainty: Certainty::Estimate };
+        let line = Line::estimate(vec![played], score, 0);
         Some(Decision { played, line: Some(line), from_book: true, nodes: 0 })
     }
 
@@ -81,7 +81,7 @@ impl Player {
         let rest = self.book.best_line(&position.play(played).ok()?);
         let depth = self.book.depth_at_end_of(&rest).or_else(|| self.book.depth(position)).unwrap_or(1);
         let moves = [&[played], rest.moves()].concat();
-        Some(Line { moves, score, depth, certainty: Certainty::Estimate })
+        Some(Line::estimate(moves, score, depth))
     }
 
     /// Adds the positions of `game` to the book, and to its file if it has one. Cancelling keeps

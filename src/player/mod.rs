@@ -11,7 +11,9 @@ mod options;
 mod tests;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::sys::clock::Instant;
 
 pub use book::BookSource;
 use fastrand::Rng;

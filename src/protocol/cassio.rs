@@ -142,10 +142,10 @@ fn result(Request { position, window, limits }: &Request, report: &Report) -> St
         _ => (score, score),
     };
     let percent = match line.certainty {
-        Certainty::Estimate => ESTIMATE_PERCENT,
         // The protocol's precision is that of each cut, and the search went on until it had what was asked for.
         Certainty::Selective(_) => limits.cut_percent.max(ESTIMATE_PERCENT),
         Certainty::Outcome | Certainty::Exact => 100,
+        _ => ESTIMATE_PERCENT,
     };
     let mover = position.side_to_move();
     let sides = [mover, mover.other()].into_iter().cycle();

@@ -32,7 +32,7 @@ impl Connection {
     }
 
     /// The lines of `input`, from a controller that has left: every search stops at once.
-    #[cfg(fuzzing)]
+    #[cfg(feature = "fuzzing")]
     pub fn abandoned(input: &[u8]) -> Self {
         Self { inbox: Inbox::abandoned(input), outbox: Outbox::new(io::sink()) }
     }

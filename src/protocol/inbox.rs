@@ -214,7 +214,7 @@ impl Inbox {
         Ok(inbox)
     }
 
-    #[cfg(any(test, fuzzing))]
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn abandoned(input: &[u8]) -> Self {
         let mut queue = Queue { ended: true, abandoned: true, ..Queue::default() };
         messages(input).for_each(|message| queue.push(message));

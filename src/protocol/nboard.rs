@@ -224,10 +224,10 @@ fn hint_lines(hints: Hints) -> String {
 
 fn hint_line(source: &str, line: &Line) -> String {
     let depth = match line.certainty {
-        Certainty::Estimate => line.depth.to_string(),
         Certainty::Selective(percent) => format!("{}@{percent}%", line.depth),
         Certainty::Outcome => "100%W".into(),
         Certainty::Exact => "100%".into(),
+        _ => line.depth.to_string(),
     };
     let moves = line.moves.iter().copied().map(name).join("");
     format!("{source} {moves} {:.2} 0 {depth}", line.score.discs())

@@ -84,16 +84,12 @@ def test_a_closed_pipe_ends_it_quietly(program, tmp_path):
 
 
 def test_the_wheel_has_the_weights_once_and_needs_only_numpy(checkout):
-    weights = (checkout / "assets/weights.bin").read_bytes()
+    weights = (checkout / "crates/weights/weights.bin").read_bytes()
     sample = weights[len(weights) // 2 :][:65_536]
     assert sum(file.read_binary().count(sample) for file in metadata.files("flank-othello")) == 1
     assert [need for need in metadata.requires("flank-othello") if "extra" not in need] == ["numpy>=1.23"]
 
 
-def test_the_crate_has_flanks_version_and_profiles(checkout):
-    theirs, ours = (
-        tomllib.loads((checkout / at / "Cargo.toml").read_text()) for at in (".", "bindings/python")
-    )
-    assert ours["package"]["version"] == theirs["package"]["version"] == flank.__version__
-    for profile in ("release", "dev"):
-        assert ours["profile"][profile].items() >= theirs["profile"][profile].items()
+def test_the_package_has_flanks_version(checkout):
+    manifest = tomllib.loads((checkout / "Cargo.toml").read_text())
+    assert manifest["workspace"]["package"]["version"] == flank.__version__

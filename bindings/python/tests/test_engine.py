@@ -120,12 +120,12 @@ def test_the_book_can_be_the_built_in_one_none_or_a_file(checkout):
         engine = Engine(threads=1, book=book)
         return {engine.choose(Position(), seed=seed, depth=1) for seed in range(40)}
 
-    assert len(first_moves(True)) == len(first_moves(checkout / "assets/book.bin")) == 4
+    assert len(first_moves(True)) == len(first_moves(checkout / "crates/book/book.bin")) == 4
     assert len(first_moves(False)) == 1
 
 
 def test_weights_come_from_a_file_or_bytes_and_survive_pickling(checkout):
-    path, expected = checkout / "assets/weights.bin", Engine(1).analyze("f5", depth=2).score
+    path, expected = checkout / "crates/weights/weights.bin", Engine(1).analyze("f5", depth=2).score
     for weights in (path, str(path), path.read_bytes()):
         engine = pickle.loads(pickle.dumps(Engine(3, weights=weights)))
         assert (engine.threads, engine.analyze("f5", depth=2).score) == (3, expected)

@@ -19,10 +19,8 @@ use crossbeam_channel::{Receiver, Sender, bounded, select};
 use super::{BatchError, Workload};
 use crate::engine::{Cancelled, Engine, EnginePool, Options};
 use crate::search::Cancel;
-use crate::sys::threads::{check_room, lock};
+use crate::sys::threads::lock;
 
-/// The reader and the crew's first. Without room for them to work in, a small allocation would abort.
-const OWN_THREADS: usize = 2;
 /// Items read ahead.
 const QUEUE_LENGTH: usize = 1024;
 /// How far the crew may run ahead of a turn that is slow to finish.
@@ -56,7 +54,6 @@ pub(super) fn run<W: Work>(
     options: &Options,
     deliver: impl FnMut(Vec<W::Output>) -> Result<(), BatchError>,
 ) -> Result<(), BatchError> {
-    check_room(OWN_THREADS + 1).map_err(BatchError::Thread)?;
     let (feed, arrivals) = bounded(QUEUE_LENGTH);
     // Never joined: when the batch is abandoned it may be waiting for input that does not come.
     let read = move || drop(items.try_for_each(|item| feed.send(item)));
@@ -114,11 +111,7 @@ fn run_crews<W: Work>(
         let crew = lock(&intake).crew_wanted(has_pool);
         match crew {
             Crew::Pool => drop(EnginePool::new(&pool_options)?.broadcast(|engine| work_as(crew, engine))),
-            Crew::OneEngine => {
-                let mut engine = Engine::new(options)?;
-                check_room(OWN_THREADS).map_err(BatchError::Thread)?;
-                work_as(crew, &mut engine);
-            }
+            Crew::OneEngine => work_as(crew, &mut Engine::new(options)?),
         }
     }
     Ok(())

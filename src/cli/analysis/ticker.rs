@@ -61,10 +61,10 @@ impl TickerArgs {
 fn describe(stage: &Stage, elapsed: Duration) -> String {
     let pass = match stage.iteration {
         None => "starting".into(),
-        Some((depth, Certainty::Estimate)) => format!("depth {depth}"),
         Some((_, Certainty::Selective(percent))) => format!("{percent} % pass"),
         Some((_, Certainty::Outcome)) => "win/draw/loss pass".into(),
         Some((_, Certainty::Exact)) => "exact pass".into(),
+        Some((depth, _)) => format!("depth {depth}"),
     };
     let score = |words, score: Option<Score>| score.map(|score| format!("{words} {:+.0}", score.discs()));
     let (nodes, seconds) = (stage.nodes as f64 / 1e6, elapsed.as_secs_f64());

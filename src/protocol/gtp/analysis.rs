@@ -105,10 +105,10 @@ fn fields(line: &Line, report: &Report) -> String {
 
 fn confidence(line: &Line) -> String {
     match line.certainty {
-        Certainty::Estimate => "estimate".into(),
         Certainty::Selective(percent) => format!("{percent}%"),
         Certainty::Outcome => "wld".into(),
         Certainty::Exact => "exact".into(),
+        _ => "estimate".into(),
     }
 }
 

@@ -1,0 +1,111 @@
+//! From a position to the final score that its mover can expect.
+
+mod kernels;
+pub mod network;
+mod numbers;
+pub mod patterns;
+mod probcut_model;
+mod shapes;
+pub mod v1;
+mod weights;
+
+pub use kernels::{EvalKernels, Fine, Floats};
+pub use numbers::{Numbers, Siblings};
+pub use probcut_model::ProbCutModel;
+pub use shapes::TURNS;
+pub use weights::Weights;
+
+use crate::board::kernels::{Bitboard, Mobility, per_isa};
+use crate::board::{Board, Score, Square};
+use network::Network;
+use patterns::Features;
+
+/// A model, borrowed from its [`Weights`].
+#[derive(Clone, Copy)]
+pub enum Evaluator<'a> {
+    Network(&'a Network),
+    V1(v1::Model<'a>),
+}
+
+per_isa! {
+    /// The mover's score in [`Score`] units. Only a finished game reaches ±64 discs.
+    pub fn evaluate<K: EvalKernels>(evaluator: Evaluator, board: Board) -> i32 = score
+}
+
+/// The same as [`evaluate`], for a board whose moves and pattern numbers are known.
+#[inline(always)]
+pub fn evaluate_numbered<K: EvalKernels>(
+    k: K,
+    evaluator: Evaluator,
+    board: Board,
+    mobility: Mobility,
+    numbers: &Numbers,
+) -> i32 {
+    if mobility.mover.is_empty() {
+        evaluate(k, evaluator, board)
+    } else {
+        judge(k, evaluator, board, mobility, &Features::from_numbers(k, numbers.mover, board, mobility))
+    }
+}
+
+/// An evaluation whose rows are on their way into the cache. Waiting for rows is over half of an
+/// evaluation's time, so whoever has several boards begins them all before finishing any.
+pub struct Pending {
+    pub board: Board,
+    pub mobility: Mobility,
+    features: Features,
+}
+
+impl Pending {
+    /// For `board`, the one of `siblings` that follows a move on `square`, or else a pass.
+    #[inline(always)]
+    pub fn begin<K: EvalKernels>(
+        k: K,
+        evaluator: Evaluator,
+        siblings: &Siblings,
+        board: Board,
+        square: Option<Square>,
+    ) -> Self {
+        let mobility = k.mobility(board);
+        let features = Features::from_numbers(k, siblings.numbers_of(k, board, square), board, mobility);
+        if let Evaluator::Network(network) = evaluator {
+            network.prefetch(&features);
+        }
+        Self { board, mobility, features }
+    }
+
+    /// The same as [`evaluate`].
+    #[inline(always)]
+    pub fn finish<K: EvalKernels>(&self, k: K, evaluator: Evaluator) -> i32 {
+        if self.mobility.mover.is_empty() {
+            evaluate(k, evaluator, self.board)
+        } else {
+            judge(k, evaluator, self.board, self.mobility, &self.features)
+        }
+    }
+}
+
+#[inline(always)]
+fn score<K: EvalKernels>(k: K, evaluator: Evaluator, board: Board) -> i32 {
+    // The models know only positions in which the mover has a move.
+    match k.mobility(board) {
+        Mobility { mover: Bitboard::EMPTY, opponent: Bitboard::EMPTY } => board.final_score() * Score::DISC,
+        Mobility { mover: Bitboard::EMPTY, .. } => -evaluate(k, evaluator, board.passed()),
+        mobility => judge(k, evaluator, board, mobility, &Features::new(k, board, mobility)),
+    }
+}
+
+#[inline(always)]
+fn judge<K: EvalKernels>(
+    k: K,
+    evaluator: Evaluator,
+    board: Board,
+    mobility: Mobility,
+    features: &Features,
+) -> i32 {
+    let score = match evaluator {
+        Evaluator::Network(network) => network.evaluate(k, features),
+        Evaluator::V1(model) => v1::evaluate(k, model, board, mobility),
+    };
+    score.clamp(1 - Score::MAX, Score::MAX - 1)
+}

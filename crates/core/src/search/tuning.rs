@@ -1,0 +1,331 @@
+//! Every constant of the search that was fitted or chosen by measurement.
+//!
+//! Those in [`Tuning`] can be set with `--set NAME=VALUE`, so that `flank tune` can fit them by games
+//! and `flank bench` can count what they cost. `scripts/fit_ordering.py` fits the weights of the solver's
+//! ordering. A weights file may store other values than the defaults. Those of [`stability`] are compiled into a table.
+
+use std::ops::RangeInclusive;
+
+use crate::eval::Weights;
+
+/// A `--set` that names no constant, or gives one a value that it cannot have.
+#[derive(Debug, thiserror::Error)]
+pub enum TuningError {
+    #[error("the search has no constant {0:?}; `flank bench --constants` lists them")]
+    Name(String),
+    #[error("{name} must be a whole number from {} to {}, not {given:?}", range.start(), range.end())]
+    Value { name: &'static str, range: RangeInclusive<i32>, given: String },
+}
+
+/// What is known about one constant.
+pub struct Constant {
+    pub name: &'static str,
+    pub range: RangeInclusive<i32>,
+    field: fn(&mut Tuning) -> &mut i32,
+}
+
+/// Declares [`Tuning`] from lines of `name = default, range;`.
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident = $default:expr, $range:expr;)*) => {
+        /// Scores are in 1/128 of a disc unless a name or comment says otherwise.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Tuning {
+            $($(#[$doc])* pub(super) $name: i32,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self::DEFAULT
+            }
+        }
+
+        impl Tuning {
+            pub(super) const DEFAULT: Self = Self { $($name: $default,)* };
+            pub const CONSTANTS: &[Constant] =
+                &[$(Constant { name: stringify!($name), range: $range, field: |tuning| &mut tuning.$name },)*];
+        }
+    };
+}
+
+constants! {
+    /// Half the width of the first aspiration window of a midgame iteration.
+    aspiration = 180, 16..=2048;
+
+    // Late move reductions, which are added up in 256ths of a ply.
+    /// What every move starts with.
+    reduction_base = -510, -1024..=1024;
+    /// What each disc adds by which the move is evaluated under alpha.
+    reduction_per_deficit = 32, 0..=256;
+    /// What each doubling of the move's place in the order adds.
+    reduction_per_lateness = 204, 0..=512;
+    /// What each doubling of the depth adds.
+    reduction_per_depth = 127, 0..=512;
+    /// What is added at a node of the principal variation.
+    reduction_on_pv = -48, -1024..=256;
+    /// A move loses at most one ply and this many thousandths of the depth.
+    most_reduction = 364, 0..=1000;
+
+    // The fringe. Shares and rates are in 256ths.
+    /// The greatest depth at which moves are evaluated only as their turn comes.
+    fringe_depth = 8, 2..=24;
+    /// The least depth at which a fringe node uses the table.
+    table_depth = 3, 2..=12;
+    /// The weight of a node's own evaluation against a search of one ply, which weighs 256.
+    anchor_weight = 125, 0..=512;
+    /// What each further ply takes off that weight.
+    anchor_fade = 22, 0..=128;
+    /// How far a move may be expected under alpha and still be evaluated, at the last ply.
+    futility_margin = 698, 0..=9000;
+    /// What each further ply adds to that.
+    futility_margin_per_ply = 402, 0..=2000;
+    /// The share of the shortfall that is added to it.
+    futility_per_shortfall = 135, 0..=1024;
+    /// A move evaluated this far above alpha is searched before any other is evaluated.
+    search_at_once_lead = 463, -2000..=4000;
+    /// Any other move waits for those that are expected within this of its value.
+    requeue_penalty = 534, -1000..=4000;
+    /// A midgame node is solved with up to this many thousandths of an empty…
+    solved_empties = 6500, 0..=12000;
+    /// …plus this many for each ply of its depth.
+    solved_empties_per_ply = 500, 0..=4000;
+
+    // The policy, also in 256ths.
+    /// Gains are counted from this share of the way from alpha to the node's evaluation.
+    gain_origin = 235, 0..=256;
+    /// How far a local move's own average counts, against that of its square.
+    gain_trust = 196, 0..=256;
+    /// How far the square's average counts for a local move that has not been seen.
+    square_gain_trust = 162, 0..=256;
+    /// What is added for such a move, which might be anything.
+    unknown_gain = 350, -1024..=2048;
+    /// How fast a local move's average follows its gains.
+    gain_rate = 120, 0..=256;
+    /// How fast a square's does.
+    square_gain_rate = 64, 0..=256;
+
+    // ProbCut. Scales are in thousandths, and multiply the calibrated standard deviation.
+    /// The scale of a midgame margin at depth 0.
+    margin_scale = 630, 0..=4000;
+    /// What each ply of depth adds to that: a mistake near the root is likelier to change the move.
+    margin_scale_per_ply = 30, 0..=200;
+    /// The scale of a margin in a selective solve.
+    solve_margin_scale = 1100, 0..=4000;
+    /// A further scale for pruning by the bare evaluation, whose errors have heavier tails.
+    static_margin_scale = 2103, 0..=4000;
+    /// What each ply of depth adds to that.
+    static_margin_scale_per_ply = 67, 0..=400;
+    /// The further scale for the bare evaluation in a selective solve.
+    solve_static_margin_scale = 1200, 0..=4000;
+    /// A further scale for a midgame fail-low, which one overlooked good move would undo.
+    fail_low_margin_scale = 1199, 0..=4000;
+    /// The depth of a midgame probe, in thousandths of the node's depth.
+    probe_depth_share = 584, 0..=800;
+    /// A midgame probe is tried only if the evaluation clears this many thousandths of its margin.
+    probe_gate = 1163, -2000..=2000;
+    /// The same in a selective solve.
+    solve_probe_gate = 400, -2000..=2000;
+    /// The thousandths of its lead over alpha that a node claims when its evaluation prunes it.
+    claimed_lead = 503, 0..=1000;
+
+    // The confidence that a selective solve states, which changes no search. `scripts/fit_confidence.py` fits it.
+    /// In thousandths: the logarithm of the odds that the score is exact, at 20 empties with cuts at 73 %.
+    log_odds_exact = 1600, -5000..=5000;
+    /// What cuts at 87 % add to that.
+    log_odds_of_87 = 200, 0..=5000;
+    /// What cuts at 95 % add on top.
+    log_odds_of_95 = 900, 0..=5000;
+    /// What cuts at 99 % add on top.
+    log_odds_of_99 = 700, 0..=5000;
+    /// The odds fall with this power of the number of empties.
+    log_odds_decay = 3500, 0..=20000;
+
+    // Ordering in the midgame.
+    /// What each reply, and each reply on a corner once more, takes off a move's evaluation.
+    reply_penalty = 23, 0..=512;
+    /// The ordering search goes a ply deeper for each time that this fits into the depth.
+    depth_per_ordering_ply = 16, 3..=64;
+    /// A move evaluated this far under alpha gets no ordering search.
+    hopeless_deficit = 1536, 0..=8192;
+    /// How far the window of an ordering search reaches below alpha.
+    ordering_window_below = 1024, 1..=8192;
+    /// How far it reaches above alpha.
+    ordering_window_above = 2048, 1..=8192;
+
+    // Ordering in a solve. A proof's cost is a logarithm: 256 more means twice the nodes.
+    /// A node evaluated this many discs under alpha orders its moves by their replies alone.
+    replies_only_deficit = 9, 0..=128;
+    /// One this many discs under alpha evaluates its moves, but looks no further.
+    static_only_deficit = 7, 0..=128;
+    /// From this many empties, a close node is still ordered by the evaluation and kept in the table.
+    close_empties = 11, 7..=13;
+    /// A node is close if it is evaluated within this many discs of alpha.
+    close_lead = 14, 0..=128;
+    /// The cost of each reply.
+    cost_per_reply = 74, 0..=256;
+    /// How much less each of the first three replies costs.
+    early_reply_discount = 24, 0..=256;
+    /// How much more a reply on a corner costs.
+    cost_per_corner_reply = 55, 0..=256;
+    /// The cost of each empty square beside the prover's discs, where a reply may appear later.
+    cost_per_frontier_square = 15, 0..=64;
+    /// What each of the prover's own moves saves.
+    saving_per_own_move = 12, 0..=64;
+    /// What each disc of evaluated lead saves.
+    saving_per_disc = 18, 0..=64;
+    /// The lead, in discs, from which a move is taken to refute for certain.
+    safe_lead = 9, 0..=32;
+    /// The cost of each disc short of that lead.
+    cost_per_unsafe_disc = 32, 0..=128;
+    /// The cost of a pass, where a reply would have led on to the next round.
+    cost_of_pass = 200, 0..=1024;
+    /// From this many empties, the close rivals get a search for the size of their proofs.
+    proof_search_empties = 16, 13..=64;
+    /// That search looks a pair of plies further for each this many more empties.
+    empties_per_round = 5, 1..=64;
+    /// A rival is close if its static cost is within this of the least…
+    rival_gap = 100, 0..=1024;
+    /// …plus this for each pair of plies that will be searched.
+    rival_gap_per_round = 60, 0..=512;
+    /// A rival's search ends once it costs this much more than the cheapest so far.
+    abandon_gap = 80, 0..=1024;
+    /// A second answer to a reply is followed too if its static cost is within this of the first's.
+    second_answer_gap = 100, 0..=1024;
+    /// From this many empties, an ordinary search of each rival's score is added.
+    score_search_empties = 18, 15..=64;
+    /// What each disc of that score saves.
+    saving_per_searched_disc = 25, 0..=128;
+
+    // Ordering by replies, at 6 to 12 empties. Each reply costs 16, and the cheapest move goes first.
+    /// The cost of leaving no reply. It is more than it seems: the mover must find another good move.
+    late_pass = 24, 0..=64;
+    /// How much more a reply on a corner costs.
+    late_corner_reply = 13, 0..=64;
+    /// How much more a reply with no empty neighbour costs, which leaves no answer beside it.
+    late_isolated_reply = 5, 0..=64;
+    /// The cost of playing in a quadrant with an even number of empties.
+    late_even_quadrant = 4, 0..=64;
+    /// The cost of playing anywhere but in a corner.
+    late_no_corner = 7, 0..=64;
+    /// The cost of playing diagonally next to a corner.
+    late_x_square = 2, 0..=64;
+    /// The cost of each of the mover's discs beside an empty square, from where it may be flipped.
+    late_exposed_disc = 2, 0..=16;
+    /// The cost of each empty square beside the mover's discs.
+    late_frontier_square = 2, 0..=32;
+
+    // The clock. Factors are in thousandths.
+    /// The moves are planned up to the one whose exact solve would take this share of the clock.
+    solve_fits_within = 700, 10..=4000;
+    /// How much more than an opening move the last move before the solve is worth.
+    late_time = 5000, 0..=20000;
+    /// That extra halves with each this many thousandths of an empty further from the solve.
+    late_time_half_life = 7000, 1000..=30000;
+    /// What is kept for the solve and the moves after it, as a multiple of that last move's time.
+    solve_shares = 1200, 1000..=6000;
+    /// A new iteration begins only within this share of the move's target time…
+    start_iteration_within = 150, 0..=2000;
+    /// …plus this share of the contest…
+    start_iteration_per_contest = 2000, 0..=4000;
+    /// …plus this share for each unit of instability.
+    start_iteration_per_instability = 800, 0..=2000;
+    /// An iteration is stopped at this multiple of the target time, plus the instability.
+    stop_iteration_at = 3300, 1000..=8000;
+    /// If its best move fails low, it may go on to this multiple.
+    stop_fail_low_at = 5000, 1000..=8000;
+    /// The share of the contest that stems from earlier iterations.
+    contest_kept = 250, 0..=950;
+    /// What a change of best move adds to the instability.
+    instability_of_new_move = 600, 0..=3000;
+    /// What a drop in score of over two discs adds.
+    instability_of_drop = 300, 0..=3000;
+    /// The share of the instability that is left after each iteration.
+    instability_kept = 600, 0..=950;
+}
+
+impl Tuning {
+    /// The defaults, with the constants that `weights` store.
+    pub fn of(weights: &Weights) -> Self {
+        let mut tuning = Self::default();
+        for (name, value) in weights.constants.lines().filter_map(|line| line.split_once('=')) {
+            // Weights outlive the search that they were tuned for, and must still load.
+            if let Err(error) = tuning.set(name, value) {
+                log::warn!("a constant stored with the weights is left out: {error}");
+            }
+        }
+        tuning
+    }
+
+    /// The constants that differ from the defaults, as weights store them.
+    pub fn changes(&self) -> String {
+        let changed =
+            self.values().zip(Self::DEFAULT.values()).filter(|((_, value), (_, usual))| value != usual);
+        changed.map(|((constant, value), _)| format!("{}={value}\n", constant.name)).collect()
+    }
+
+    /// Whether the ordering by replies has its default weights.
+    pub(super) fn has_usual_reply_costs(&self) -> bool {
+        let costs = |tuning: &Self| {
+            [
+                [
+                    tuning.late_pass,
+                    tuning.late_corner_reply,
+                    tuning.late_isolated_reply,
+                    tuning.late_even_quadrant,
+                ],
+                [
+                    tuning.late_no_corner,
+                    tuning.late_x_square,
+                    tuning.late_exposed_disc,
+                    tuning.late_frontier_square,
+                ],
+            ]
+        };
+        costs(self) == costs(&Self::DEFAULT)
+    }
+
+    fn constant(name: &str) -> Option<&'static Constant> {
+        Self::CONSTANTS.iter().find(|constant| constant.name == name)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = (&'static Constant, i32)> {
+        let mut copy = self.clone();
+        Self::CONSTANTS.iter().map(move |constant| (constant, *(constant.field)(&mut copy)))
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), TuningError> {
+        let Constant { name, range, field } =
+            Self::constant(name).ok_or_else(|| TuningError::Name(name.into()))?;
+        let number = value.parse().ok().filter(|number| range.contains(number));
+        *field(self) =
+            number.ok_or_else(|| TuningError::Value { name, range: range.clone(), given: value.into() })?;
+        Ok(())
+    }
+}
+
+/// When to count stable discs. Counting is slow, so it is done only where it is likely to cut.
+pub(super) mod stability {
+    /// The opponent's discs must outweigh the stable ones needed by this score…
+    pub const SURPLUS: i32 = 4;
+    /// …and by this much more for each empty square, since early discs are seldom stable.
+    pub const SURPLUS_PER_EMPTY: i32 = 3;
+    /// Alpha must be at least this, plus two discs for each empty square.
+    pub const LEAST_ALPHA: i32 = -8;
+    /// Below this alpha, the stable discs after a single move often suffice, so children are tested.
+    pub const CHILD_ALPHA: i32 = -36;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_constant_takes_only_the_values_in_its_range() {
+        let mut tuning = Tuning::default();
+        assert!(tuning.values().all(|(known, value)| known.range.contains(&value)));
+        tuning.set("aspiration", "16").unwrap();
+        for (name, value) in [("aspiration", "15"), ("aspiration", "wide"), ("perspiration", "16")] {
+            assert!(tuning.set(name, value).unwrap_err().to_string().contains(name));
+        }
+        assert_eq!(tuning, Tuning { aspiration: 16, ..Tuning::default() });
+    }
+}
