@@ -10,7 +10,7 @@ use crate::board::{Position, Score};
 use crate::book::Book;
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
-use crate::eval::v1::{Network, Tables};
+use crate::eval::general::{Design, Kind};
 pub use crate::formats::fuzzing::games;
 use crate::player::{BookSource, Player, PlayerOptions, Start};
 use crate::protocol::{self, Connection};
@@ -106,7 +106,8 @@ fn model(input: &[u8]) {
     if filler.is_empty() || !matches!(Weights::parse(header), Err(Damage::Truncated)) {
         return;
     }
-    let options = [size_of::<Tables>(), size_of::<Network>()].into_iter().find_map(|size| {
+    let options = [Kind::Tables, Kind::Staged].into_iter().find_map(|kind| {
+        let size = kind.bytes(&Design::format_1())?;
         let content = [header, &filler.repeat(size / filler.len() + 1)[..size]].concat();
         small_engine().weights_bytes(&seal(content)).ok()
     });

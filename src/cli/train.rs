@@ -12,7 +12,8 @@ use super::{Outcome, notice, progress};
 use crate::board::kernels::Isa;
 use crate::board::{Color, Position};
 use crate::engine::{Engine, EnginePool, Options};
-use crate::eval::{Evaluator, Weights, v1};
+use crate::eval::general::Kind;
+use crate::eval::{Evaluator, Weights};
 use crate::sys::output::{Output, OutputError};
 use crate::sys::threads;
 use crate::train::{self, GameWriter, Games, NetworkFit, Schedule, SelfPlay, TablesFit};
@@ -253,8 +254,12 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
     let options = args.data.start.options()?;
     let (isa, start) = (Isa::select(options.cpu)?, options.load_weights()?);
     let games = Games::load(&args.data.files, notice)?;
-    if let (Model::Network, Evaluator::V1(v1::Model::Network(_))) = (args.model, start.evaluator()) {
-        notice("a network of weights format 1 cannot be carried on, so a new one is fitted");
+    if let (Model::Network, Evaluator::General(model)) = (args.model, start.evaluator())
+        && model.kind() != Kind::Tables
+    {
+        notice(
+            "a network of weights format 1 or of other dimensions cannot be carried on, so a new one is fitted",
+        );
     }
     let schedule =
         Schedule { epochs: args.epochs, rate: args.rate, lambda: args.data.lambda, seed: args.seed };
@@ -277,7 +282,7 @@ fn calibrate(args: &CalibrateArgs) -> anyhow::Result<()> {
     let games = Games::load(&args.data.files, notice)?;
     let probcut =
         with_progress(|progress| train::calibrate(&mut pool, &games, args.positions.into(), progress))?;
-    let mut weights = start.with_model(start.evaluator())?;
+    let mut weights = start.duplicate()?;
     weights.probcut = probcut;
     out.write(&weights.to_bytes())?;
     let mut out = std::io::stdout().lock();
@@ -294,10 +299,10 @@ fn store(args: &StoreArgs) -> anyhow::Result<()> {
     let (out, options) = (Output::open(&args.out, &[])?, args.engine.options().preloaded()?);
     let start = options.load_weights()?;
     anyhow::ensure!(
-        matches!(start.evaluator(), Evaluator::Network(_)),
+        !matches!(start.evaluator(), Evaluator::General(model) if model.kind() != Kind::Paired),
         "weights of format 1 hold no constants"
     );
-    let mut weights = start.with_model(start.evaluator())?;
+    let mut weights = start.duplicate()?;
     weights.constants = Engine::new(&options)?.tuning().changes();
     Ok(out.write(&weights.to_bytes())?)
 }

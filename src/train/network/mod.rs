@@ -76,7 +76,7 @@ impl Model for NetworkFit {
         for (empties, (head, _)) in self.heads.iter().enumerate() {
             (network.heads.by_empties[empties], network.heads.output_bias[empties]) = head.to_integers();
         }
-        Ok(start.with_model(Evaluator::Network(network))?)
+        Ok(start.with_network(network)?)
     }
 
     fn gradient<K: EvalKernels>(&self, k: K, batch: &[Sample], gradient: &mut Gradient) {

@@ -1,12 +1,12 @@
 //! From a position to the final score that its mover can expect.
 
+pub mod general;
 mod kernels;
 pub mod network;
 mod numbers;
 pub mod patterns;
 mod probcut_model;
 mod shapes;
-pub mod v1;
 mod weights;
 
 pub use kernels::{EvalKernels, Fine, Floats};
@@ -24,7 +24,7 @@ use patterns::Features;
 #[derive(Clone, Copy)]
 pub enum Evaluator<'a> {
     Network(&'a Network),
-    V1(v1::Model<'a>),
+    General(&'a general::Model),
 }
 
 per_isa! {
@@ -32,7 +32,7 @@ per_isa! {
     pub fn evaluate<K: EvalKernels>(evaluator: Evaluator, board: Board) -> i32 = score
 }
 
-/// The same as [`evaluate`], for a board whose moves and pattern numbers are known.
+/// Like [`evaluate`], for a board whose moves and pattern numbers are known.
 #[inline(always)]
 pub fn evaluate_numbered<K: EvalKernels>(
     k: K,
@@ -74,7 +74,7 @@ impl Pending {
         Self { board, mobility, features }
     }
 
-    /// The same as [`evaluate`].
+    /// The score that [`evaluate`] would give.
     #[inline(always)]
     pub fn finish<K: EvalKernels>(&self, k: K, evaluator: Evaluator) -> i32 {
         if self.mobility.mover.is_empty() {
@@ -105,7 +105,7 @@ fn judge<K: EvalKernels>(
 ) -> i32 {
     let score = match evaluator {
         Evaluator::Network(network) => network.evaluate(k, features),
-        Evaluator::V1(model) => v1::evaluate(k, model, board, mobility),
+        Evaluator::General(model) => model.evaluate(board, mobility),
     };
     score.clamp(1 - Score::MAX, Score::MAX - 1)
 }

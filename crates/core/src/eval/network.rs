@@ -2,7 +2,7 @@
 //!
 //! Each pattern picks a row of 64 bytes. For each quarter turn, its rows and the context rows are added,
 //! and the positive sums are squared. The squares of the four turns and of two neighbouring lanes are added
-//! into 32 pooled values. A head for the number of empties turns those into a score, through 16 hidden units
+//! into 32 pooled values. A head for the number of empties turns the pooled values into a score, through 16 hidden units
 //! and directly.
 
 use bytemuck::{Pod, Zeroable};
@@ -16,12 +16,12 @@ pub const LANES: usize = 64;
 pub const POOLED: usize = LANES / 2;
 pub const HIDDEN: usize = 16;
 
-/// What 1.0 is in a row. Sums of rows are bytes too: each addition saturates at ±1.0.
+/// The integer that stands for 1.0 in a row. Sums of rows are bytes too: each addition saturates at ±1.0.
 pub const ROW_ONE: i32 = 128;
-/// A pair of squares is shifted down by this much, so that those of four turns add up within 16 bits.
+/// A pair of squares is shifted down by this much, so that the pairs of four turns add up within 16 bits.
 pub const SQUARE_SHIFT: i32 = 2;
 pub const POOLED_ONE: i32 = (ROW_ONE * ROW_ONE) >> SQUARE_SHIFT;
-/// What 1.0 is in a weight of a head.
+/// The integer that stands for 1.0 in a weight of a head.
 pub const WEIGHT_ONE: i32 = 512;
 /// Brings a hidden unit back to the scale of the pooled values.
 pub const HIDDEN_SHIFT: i32 = WEIGHT_ONE.ilog2() as i32;
@@ -56,13 +56,6 @@ pub struct Heads {
     pub output_bias: [i32; 64],
 }
 
-impl Heads {
-    #[inline(always)]
-    pub(super) fn score<K: EvalKernels>(&self, k: K, empties: usize, pooled: &Pooled) -> i32 {
-        (k.head(&self.by_empties[empties], pooled) >> OUTPUT_SHIFT).wrapping_add(self.output_bias[empties])
-    }
-}
-
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Network {
@@ -71,7 +64,7 @@ pub struct Network {
 }
 
 impl Network {
-    /// The other rows are so few that they stay in the cache.
+    /// Fetches the rows of the disc shapes. The access and context rows are so few that they stay in the cache.
     #[inline(always)]
     pub(super) fn prefetch(&self, features: &Features) {
         // Hidden from the optimiser, which would extract each number from a vector rather than load it.
@@ -85,6 +78,8 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn evaluate<K: EvalKernels>(&self, k: K, features: &Features) -> i32 {
-        self.heads.score(k, features.empties(), &k.pool(&self.rows, features))
+        let (heads, empties) = (&self.heads, features.empties());
+        let output = k.head(&heads.by_empties[empties], &k.pool(&self.rows, features));
+        (output >> OUTPUT_SHIFT).wrapping_add(heads.output_bias[empties])
     }
 }

@@ -1,4 +1,4 @@
-//! Disc patterns' numbers that are kept up as moves are made, which is cheaper than reading a board afresh.
+//! Disc patterns' numbers, updated as moves are made, which is cheaper than reading a board afresh.
 
 use super::EvalKernels;
 use super::patterns::{DISC_GROUPS, DISCS, DiscNumbers};
@@ -40,7 +40,7 @@ impl Numbers {
     }
 }
 
-/// What the boards one ply on from a node have in common. Only their mover's numbers are worked out.
+/// A node's numbers as its opponent sees them, from which the numbers of each child follow cheaply.
 pub struct Siblings {
     passed: Board,
     numbers: DiscNumbers,

@@ -1,4 +1,4 @@
-//! What the network sees of a position: the rows that its patterns pick.
+//! The network's input: the rows that a position's patterns pick.
 
 use super::EvalKernels;
 use super::shapes::{ByNibble, ByRank, Group, Shapes, TURNS, first_rows};
@@ -51,16 +51,16 @@ const GREATEST_NUMBERS: DiscNumbers = {
 
 /// Positions with more empties than this are judged as if they had this many.
 pub const MAX_EMPTIES: usize = 59;
-/// The same for a side's number of moves, at one less than this.
+/// A side's number of moves is capped at `MOBILITIES - 1`.
 pub(super) const MOBILITIES: usize = 24;
 /// One for each number of empties, and one for each pair of move counts.
-pub(super) const CONTEXT_ROWS: usize = MAX_EMPTIES + 1 + MOBILITIES * MOBILITIES;
+const CONTEXT_ROWS: usize = MAX_EMPTIES + 1 + MOBILITIES * MOBILITIES;
 /// The patterns' rows, and then the context rows.
 pub const ROWS: usize = FIRST_ROW[SHAPES] + CONTEXT_ROWS;
 
 /// Which of the context rows a position picks. The first is its number of empties.
 #[inline(always)]
-pub(super) fn context_of(board: Board, moves: Mobility) -> [usize; 2] {
+fn context_of(board: Board, moves: Mobility) -> [usize; 2] {
     let own = (moves.mover.len() as usize).min(MOBILITIES - 1);
     let other = (moves.opponent.len() as usize).min(MOBILITIES - 1);
     [(board.empties() as usize).min(MAX_EMPTIES), MAX_EMPTIES + 1 + own * MOBILITIES + other]
@@ -101,8 +101,8 @@ impl Features {
         )
     }
 
-    /// The same from numbers that were kept up. They are capped, so that no mistake there can make a
-    /// kernel read outside the rows.
+    /// From disc numbers that were updated move by move. They are capped, so that no mistake in an update
+    /// can make a kernel read outside the rows.
     #[inline(always)]
     pub(super) fn from_numbers<K: EvalKernels>(
         k: K,
@@ -142,7 +142,7 @@ impl Features {
         FIRST_ROW[shape] + self.number(shape, turn)
     }
 
-    /// The rows for what holds on the whole board.
+    /// The rows for the number of empties and for the two move counts.
     #[inline(always)]
     pub fn context_rows(&self) -> [usize; 2] {
         [FIRST_ROW[SHAPES] + self.context[0], FIRST_ROW[SHAPES] + self.context[1]]

@@ -20,7 +20,7 @@ impl ProbCutModel {
     pub const UNCALIBRATED: Self =
         Self { midgame: [1.6, 0.0, 0.0, 0.0, 0.0], exact: [1.6, 0.0, 0.0, 0.0, 0.0] };
 
-    /// What the coefficients multiply. A `deep` equal to `empties` is the exact score.
+    /// The terms of the linear fit. A `deep` equal to `empties` stands for the exact score.
     pub fn terms(empties: u32, shallow: u32, deep: u32) -> [f32; Self::TERMS] {
         let (phase, gap) = if deep >= empties {
             (empties.min(Self::MAX_EXACT_EMPTIES), 1)

@@ -2,12 +2,12 @@
 
 use super::EvalKernels;
 
-/// Each shape is used in this many quarter turns, and each of those is a pattern.
+/// Each shape is used in this many quarter turns, and each turn is a pattern.
 pub const TURNS: usize = 4;
 /// The numbers of sixteen patterns, which fill a vector of 256 bits.
 pub type Group = [u16; 16];
 
-/// Pattern `shape * TURNS + turn` is that shape after that many quarter turns.
+/// Pattern `shape * TURNS + turn` is shape number `shape`, rotated by `turn` quarter turns.
 #[derive(Clone, Copy)]
 pub(super) struct Shapes {
     /// For each shape the names of its squares, lowest digit first.
@@ -30,7 +30,7 @@ impl Shapes {
         self.radix.pow(self.squares[shape].len().div_ceil(3) as u32)
     }
 
-    /// The square behind one digit of a pattern's number, if there is such a pattern and it is that long.
+    /// The square behind one digit of a pattern's number, if the pattern exists and has such a digit.
     pub const fn square_of(self, pattern: usize, digit: usize) -> Option<usize> {
         if pattern / TURNS >= self.len() || 3 * digit >= self.squares[pattern / TURNS].len() {
             return None;
@@ -60,8 +60,8 @@ pub(super) const fn first_rows<const N: usize>(lists: &[Shapes]) -> [usize; N] {
     first
 }
 
-/// The board is cut into `PARTS` runs of squares. For each part and each set of its squares, this holds what the
-/// patterns' numbers gain if those squares' digits rise by one.
+/// The board is cut into `PARTS` runs of squares. For each part and each set of its squares, this holds the
+/// amount by which each pattern's number grows if the digits of the set's squares rise by one.
 #[repr(align(64))]
 pub(super) struct Powers<const GROUPS: usize, const PARTS: usize, const SETS: usize>(
     [[[Group; GROUPS]; SETS]; PARTS],
@@ -69,8 +69,8 @@ pub(super) struct Powers<const GROUPS: usize, const PARTS: usize, const SETS: us
 
 /// Small, for sets of many squares.
 pub(super) type ByNibble<const GROUPS: usize> = Powers<GROUPS, 16, 16>;
-/// Half as many parts, for sets of a few squares, which keep to a small share of it. It has one set too many,
-/// or the ranks' empty sets would share a set of the CPU's cache.
+/// Larger, with half as many look-ups, for sets of a few squares, which touch few of its entries. A rank has
+/// 257 entries because with 256 the entries for empty ranks would all compete for one set of the CPU's cache.
 pub(super) type ByRank<const GROUPS: usize> = Powers<GROUPS, 8, 257>;
 
 impl<const GROUPS: usize, const PARTS: usize, const SETS: usize> Powers<GROUPS, PARTS, SETS> {

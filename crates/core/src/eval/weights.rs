@@ -1,13 +1,14 @@
-//! The weights file. `docs/training.md` has the layout of both versions.
+//! The weights file. `docs/internals/training.md` has the layout of both versions.
 
 use std::io;
 use std::sync::OnceLock;
 
-use bytemuck::{bytes_of, from_bytes};
+use bytemuck::{bytes_of, cast_slice, from_bytes};
 
+use super::general::{self, Design, FORMAT_1_ROWS, Kind, PHASES};
 use super::network::{HIDDEN, LANES, Network, POOLED};
 use super::patterns::{ACCESS, DISCS, MAX_EMPTIES, MOBILITIES};
-use super::{Evaluator, ProbCutModel, v1};
+use super::{Evaluator, ProbCutModel};
 use crate::sys::framing::{self, CHECKSUM_BYTES, Damage, Framing, HEADER_BYTES};
 use crate::sys::memory::Pages;
 
@@ -16,39 +17,29 @@ const _: () = assert!(cfg!(target_endian = "little"), "weights are used as they 
 const FRAMING: Framing = Framing { magic: *b"FLANKEVL", name: "weights file", version: 2 };
 /// The models of version 1 are still written in it, so that every flank reads them.
 const FRAMING_V1: Framing = Framing { version: 1, ..FRAMING };
+/// In the order of their numbers in a version 1 file.
+const KINDS_V1: [Kind; 2] = [Kind::Tables, Kind::Staged];
 /// The sections of version 2, in their order. Each is its tag, its length in 32 bits and its bytes.
 const TAGS: [[u8; 4]; 4] = [*b"DIMS", *b"TUNE", *b"PROB", *b"NETW"];
 
-/// The first two are numbered as in a version 1 file.
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Tables = 0,
-    NetworkV1 = 1,
-    Network,
+enum Model {
+    /// A [`Network`], which has the dimensions that the kernels are compiled for.
+    Live(Pages),
+    /// With the text of its dimensions, which version 1 does not have.
+    General(general::Model, String),
 }
 
-impl Kind {
-    fn bytes(self) -> usize {
-        match self {
-            Self::Tables => size_of::<v1::Tables>(),
-            Self::NetworkV1 => size_of::<v1::Network>(),
-            Self::Network => size_of::<Network>(),
-        }
-    }
-}
-
-/// A model with all that was measured or tuned for it, kept together so that they cannot drift apart.
+/// A model with the ProbCut margins and search constants that were fitted for it.
 pub struct Weights {
-    kind: Kind,
-    model: Pages,
+    model: Model,
     id: OnceLock<u32>,
     pub probcut: ProbCutModel,
     /// Constants of the search, as lines of `name=value`. Version 1 has no room for any.
     pub constants: String,
 }
 
-/// The text by which a file says which network it holds.
-fn dimensions() -> String {
+/// The `DIMS` section of the live network.
+fn live_dimensions() -> String {
     let heads = MAX_EMPTIES + 1;
     let (discs, access) = (DISCS.squares.join("\ndiscs "), ACCESS.squares.join("\naccess "));
     format!(
@@ -58,33 +49,37 @@ fn dimensions() -> String {
 }
 
 impl Weights {
-    /// What comes before the model in a version 1 file.
+    /// The bytes before the model in a version 1 file.
     pub const V1_HEADER_BYTES: usize = HEADER_BYTES + size_of::<u32>() + size_of::<ProbCutModel>();
+
+    fn new(model: Model, probcut: ProbCutModel, constants: &str) -> Self {
+        Self { model, id: OnceLock::new(), probcut, constants: constants.into() }
+    }
+
+    fn of_format_1(kind: Kind, bytes: &[u8], probcut: ProbCutModel) -> io::Result<Self> {
+        let model = general::Model::new(kind, Design::format_1(), bytes)?;
+        Ok(Self::new(Model::General(model, String::new()), probcut, ""))
+    }
 
     /// Weights that call every position even.
     pub fn blank() -> io::Result<Self> {
-        Self::zeroed(Kind::Tables)
+        Self::of_tables(&vec![0; PHASES * FORMAT_1_ROWS], ProbCutModel::UNCALIBRATED)
     }
 
-    fn zeroed(kind: Kind) -> io::Result<Self> {
-        let (id, probcut) = (OnceLock::new(), ProbCutModel::UNCALIBRATED);
-        Ok(Self { kind, model: Pages::zeroed(kind.bytes())?, id, probcut, constants: String::new() })
+    /// The linear model with these `scores`, by phase and row.
+    pub fn of_tables(scores: &[i16], probcut: ProbCutModel) -> io::Result<Self> {
+        assert_eq!(scores.len(), PHASES * FORMAT_1_ROWS);
+        Self::of_format_1(Kind::Tables, cast_slice(scores), probcut)
     }
 
-    fn copy(kind: Kind, model: &[u8], probcut: ProbCutModel) -> io::Result<Self> {
-        let mut weights = Self { probcut, ..Self::zeroed(kind)? };
-        weights.model.bytes_mut().copy_from_slice(model);
-        Ok(weights)
+    /// These weights with a copy of `network` in place of their model.
+    pub fn with_network(&self, network: &Network) -> io::Result<Self> {
+        Ok(Self::new(Model::Live(Pages::copy_of(bytes_of(network))?), self.probcut, &self.constants))
     }
 
-    /// These weights with a copy of `model` in place of their own.
-    pub fn with_model(&self, model: Evaluator) -> io::Result<Self> {
-        let (kind, bytes, constants) = match model {
-            Evaluator::Network(network) => (Kind::Network, bytes_of(network), self.constants.as_str()),
-            Evaluator::V1(v1::Model::Tables(tables)) => (Kind::Tables, bytes_of(tables), ""),
-            Evaluator::V1(v1::Model::Network(network)) => (Kind::NetworkV1, bytes_of(network), ""),
-        };
-        Ok(Self { constants: constants.into(), ..Self::copy(kind, bytes, self.probcut)? })
+    /// A copy that may be changed.
+    pub fn duplicate(&self) -> Result<Self, Damage> {
+        Ok(Self { id: OnceLock::new(), ..Self::parse(&self.to_bytes())? })
     }
 
     /// The weights inside the program, shared by all engines.
@@ -104,9 +99,10 @@ impl Weights {
     pub fn load(path: &std::path::Path) -> Result<Self, Damage> {
         use std::io::Read;
 
+        /// Far more than any model, and an end to reading an endless device.
+        const MOST_BYTES: u64 = 1 << 27;
         let mut bytes = Vec::new();
-        // Far more than any model, and an end to reading an endless device.
-        std::fs::File::open(path)?.take(2 * size_of::<Network>() as u64).read_to_end(&mut bytes)?;
+        std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
         Self::parse(&bytes)
     }
 
@@ -120,10 +116,10 @@ impl Weights {
         let header = bytes.get(HEADER_BYTES..Self::V1_HEADER_BYTES).ok_or(Damage::Truncated)?;
         let (number, probcut) = header.split_at(size_of::<u32>());
         let kind =
-            [Kind::Tables, Kind::NetworkV1].into_iter().find(|&kind| number == (kind as u32).to_le_bytes());
-        let kind = kind.ok_or(Damage::Corrupt)?;
-        let content = framing::unseal(bytes, Self::V1_HEADER_BYTES + kind.bytes())?;
-        Ok(Self::copy(kind, &content[Self::V1_HEADER_BYTES..], bytemuck::pod_read_unaligned(probcut))?)
+            *KINDS_V1.get(bytemuck::pod_read_unaligned::<u32>(number) as usize).ok_or(Damage::Corrupt)?;
+        let size = kind.bytes(&Design::format_1()).ok_or(Damage::Corrupt)?;
+        let model = &framing::unseal(bytes, Self::V1_HEADER_BYTES + size)?[Self::V1_HEADER_BYTES..];
+        Ok(Self::of_format_1(kind, model, bytemuck::pod_read_unaligned(probcut))?)
     }
 
     fn parse_v2(bytes: &[u8]) -> Result<Self, Damage> {
@@ -138,27 +134,42 @@ impl Weights {
                 after.split_at_checked(u32::from_le_bytes(length) as usize).ok_or(Damage::Truncated)?;
         }
         framing::unseal(bytes, bytes.len() - rest.len())?;
-        let [stated, constants, probcut, network] = sections;
-        if stated != dimensions().as_bytes() {
-            return Err(Damage::Foreign("network of the dimensions that this version runs"));
-        }
-        match (str::from_utf8(constants), bytemuck::try_pod_read_unaligned(probcut)) {
-            (Ok(constants), Ok(probcut)) if network.len() == Kind::Network.bytes() => {
-                Ok(Self { constants: constants.into(), ..Self::copy(Kind::Network, network, probcut)? })
-            }
-            _ => Err(Damage::Corrupt),
-        }
+        let [dimensions, constants, probcut, network] = sections;
+        let (Ok(dimensions), Ok(constants), Ok(probcut)) = (
+            str::from_utf8(dimensions),
+            str::from_utf8(constants),
+            bytemuck::try_pod_read_unaligned(probcut),
+        ) else {
+            return Err(Damage::Corrupt);
+        };
+        let design =
+            Design::parse(dimensions).filter(|design| Kind::Paired.bytes(design) == Some(network.len()));
+        let design = design.ok_or(Damage::Foreign("network of the dimensions that it states"))?;
+        let model = if dimensions == live_dimensions() {
+            Model::Live(Pages::copy_of(network)?)
+        } else {
+            Model::General(general::Model::new(Kind::Paired, design, network)?, dimensions.into())
+        };
+        Ok(Self::new(model, probcut, constants))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (probcut, model) = (bytes_of(&self.probcut), self.model.bytes());
-        if self.kind != Kind::Network {
-            let number = (self.kind as u32).to_le_bytes();
-            return framing::seal([&FRAMING_V1.header()[..], &number, probcut, model].concat());
-        }
+        let probcut = bytes_of(&self.probcut);
+        let (dimensions, model) = match &self.model {
+            Model::Live(network) => (&live_dimensions(), network.bytes()),
+            Model::General(model, dimensions) => {
+                if let Some(number) = KINDS_V1.iter().position(|&kind| kind == model.kind()) {
+                    let number = (number as u32).to_le_bytes();
+                    return framing::seal(
+                        [&FRAMING_V1.header()[..], &number, probcut, model.bytes()].concat(),
+                    );
+                }
+                (dimensions, model.bytes())
+            }
+        };
         let mut bytes = FRAMING.header().to_vec();
         for (tag, section) in
-            TAGS.iter().zip([dimensions().as_bytes(), self.constants.as_bytes(), probcut, model])
+            TAGS.iter().zip([dimensions.as_bytes(), self.constants.as_bytes(), probcut, model])
         {
             bytes.extend([tag, &(section.len() as u32).to_le_bytes(), section].concat());
         }
@@ -171,11 +182,9 @@ impl Weights {
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
-        let model = self.model.bytes();
-        match self.kind {
-            Kind::Tables => Evaluator::V1(v1::Model::Tables(from_bytes(model))),
-            Kind::NetworkV1 => Evaluator::V1(v1::Model::Network(from_bytes(model))),
-            Kind::Network => Evaluator::Network(from_bytes(model)),
+        match &self.model {
+            Model::Live(network) => Evaluator::Network(from_bytes(network.bytes())),
+            Model::General(model, _) => Evaluator::General(model),
         }
     }
 }
@@ -190,6 +199,7 @@ mod tests {
 
     use super::*;
     use crate::board::kernels::{Kernels, Portable};
+    use crate::board::naive::random_board;
     use crate::board::{Board, Position};
     use crate::eval::evaluate;
     use crate::eval::patterns::Features;
@@ -246,7 +256,33 @@ mod tests {
     }
 
     #[test]
-    fn a_network_of_other_dimensions_is_refused() {
+    fn the_general_evaluator_gives_the_live_networks_scores() {
+        for file in [BUILT_IN, &version_2_file(|_| {})] {
+            let live = Weights::parse(file).unwrap();
+            let Evaluator::Network(network) = live.evaluator() else { panic!("another model") };
+            let design = Design::parse(&live_dimensions()).unwrap();
+            let general = general::Model::new(Kind::Paired, design, bytes_of(network)).unwrap();
+            let mut rng = fastrand::Rng::with_seed(1);
+            for board in (0..600).map(|index| random_board(&mut rng, 1 + index % 60)) {
+                let moves = Portable.mobility(board);
+                let expected = network.evaluate(Portable, &Features::new(Portable, board, moves));
+                assert_eq!(general.evaluate(board, moves), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn a_network_of_other_shapes_is_run_and_written_again() {
+        let bytes = version_2_file(|bytes| {
+            let place = bytes.windows(8).position(|text| text == b"discs a1").unwrap();
+            bytes[place + 7] = b'7';
+        });
+        let weights = Weights::parse(&bytes).unwrap();
+        assert!(matches!(weights.evaluator(), Evaluator::General(_)) && weights.to_bytes() == bytes);
+    }
+
+    #[test]
+    fn a_network_of_another_size_than_it_states_is_refused() {
         let bytes = version_2_file(|bytes| bytes[20..28].copy_from_slice(b"lanes 96"));
         assert!(Weights::parse(&bytes).err().unwrap().to_string().contains("dimensions"));
     }

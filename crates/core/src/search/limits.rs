@@ -1,4 +1,4 @@
-//! What a search is asked for, and what may stop it.
+//! The limits of a search, its clock, and the flag that cancels it.
 
 use std::fmt;
 use std::panic::AssertUnwindSafe;
@@ -104,7 +104,7 @@ impl Limits {
         Self { first_moves: squares.collect(), ..self }
     }
 
-    /// Prunes unlikely lines at any depth, as a timed search does. That is many times faster, and
+    /// Prunes unlikely lines at any depth, as a timed search does. A pruned search is many times faster, and
     /// a little less accurate at the same depth.
     pub fn pruned(self) -> Self {
         Self { pruned: true, ..self }
@@ -154,12 +154,12 @@ impl Clock {
         Self { increment, ..self }
     }
 
-    /// Byo-yomi: every move, this one too, may take this long beyond what remains.
+    /// Byo-yomi: every move, this one too, may take this long beyond the remaining time.
     pub fn overtime(self, overtime: Duration) -> Self {
         Self { overtime, ..self }
     }
 
-    /// Canadian: what remains has to last for only this many moves, this one included.
+    /// Canadian: the remaining time has to last for only this many moves, this one included.
     pub fn moves_to_go(self, moves: u32) -> Self {
         Self { moves_to_go: Some(moves.max(1)), ..self }
     }

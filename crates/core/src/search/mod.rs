@@ -1,4 +1,4 @@
-//! From a position and limits to the best moves. `docs/search.md` is the guided tour.
+//! From a position and limits to the best moves. `docs/internals/search.md` is the guided tour.
 //!
 //! | folder | job |
 //! |---|---|
@@ -14,7 +14,7 @@
 //! A pass uses no depth, so a midgame search never turns into a solve on its way down.
 
 mod alphabeta;
-mod endgame;
+pub mod endgame;
 mod evaluation_cache;
 mod limits;
 mod ordering;
@@ -28,7 +28,7 @@ mod table;
 mod tests;
 mod time_source;
 mod tuning;
-mod units;
+pub mod units;
 mod watch;
 mod worker;
 

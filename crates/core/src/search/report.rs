@@ -1,4 +1,4 @@
-//! What a search found.
+//! The results of a search.
 
 use std::time::Duration;
 
@@ -50,11 +50,11 @@ pub struct Report {
     pub efforts: Vec<Effort>,
 }
 
-/// What one thread did in a search.
+/// One thread's work in a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Effort {
     pub nodes: u64,
-    /// Those that it had spent on a move by the time that another thread cut it off.
+    /// Nodes spent under a split point that another thread then cut off.
     pub wasted_nodes: u64,
     pub idle: Duration,
 }

@@ -1,4 +1,4 @@
-//! What lasts from one search to the next: the threads, the tables and the weights.
+//! The state that lasts from one search to the next: the threads, the tables and the weights.
 
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -36,23 +36,28 @@ pub struct Searcher {
     time_source: TimeSource,
     watch: Option<Watch>,
     table: Table,
-    /// Since the table was cleared.
+    /// The stores in the table since it was cleared.
     stores: u64,
     /// One for each thread, the caller's first.
     memories: Vec<Mutex<Memory>>,
     /// The threads beside the caller's.
     helpers: Option<Helpers>,
-    /// When solving.
+    /// The speed of the last timed search, in nodes of the solver.
     nodes_per_second: f64,
 }
 
 impl Searcher {
-    pub fn new(isa: Isa, weights: Arc<Weights>, threads: usize, hash_mb: usize) -> Result<Self, SetupError> {
+    pub fn new(
+        isa: Isa,
+        weights: Arc<Weights>,
+        tuning: Tuning,
+        threads: usize,
+        hash_mb: usize,
+    ) -> Result<Self, SetupError> {
         let no_threads = |error| SetupError::Threads(threads, error);
         let table = Table::new(hash_mb).map_err(|error| SetupError::Memory(hash_mb, error))?;
-        let memories = (0..threads).map(|_| Memory::new().map(Mutex::new)).collect::<io::Result<_>>();
+        let memories = (0..threads).map(|_| Memory::new(&tuning).map(Mutex::new)).collect::<io::Result<_>>();
         let helpers = (threads > 1).then(|| Helpers::new(threads - 1));
-        let tuning = Tuning::of(&weights);
         Ok(Self {
             isa,
             margins: Margins::new(&weights.probcut, &tuning),
@@ -66,13 +71,6 @@ impl Searcher {
             helpers: helpers.transpose().map_err(no_threads)?,
             nodes_per_second: UNMEASURED_NODES_PER_SECOND,
         })
-    }
-
-    pub fn with_tuning(self, tuning: Tuning) -> Self {
-        if tuning == self.tuning {
-            return self;
-        }
-        Self { margins: Margins::new(&self.weights.probcut, &tuning), tuning, ..self }
     }
 
     pub fn with_time_source(self, time_source: TimeSource) -> Self {
@@ -172,7 +170,6 @@ impl Searcher {
             evaluator: self.weights.evaluator(),
             margins: &self.margins,
             tuning: &self.tuning,
-            has_usual_reply_costs: self.tuning.has_usual_reply_costs(),
             watch: self.watch.as_ref(),
             root_empties: board.empties(),
         };

@@ -8,12 +8,12 @@ use super::*;
 use crate::board::kernels::Isa;
 use crate::board::naive::{self, random_board, random_game};
 use crate::board::{Board, Color, Cpu, Move, Position, Score};
-use crate::eval::v1::{Model, Tables};
-use crate::eval::{Evaluator, Weights};
+use crate::eval::general::{FORMAT_1_ROWS, PHASES};
+use crate::eval::{ProbCutModel, Weights};
 
 /// With the smallest table, so that entries are replaced all the time.
 fn searcher_on(isa: Isa, threads: usize) -> Searcher {
-    Searcher::new(isa, Weights::built_in().unwrap(), threads, 1).unwrap()
+    Searcher::new(isa, Weights::built_in().unwrap(), Tuning::default(), threads, 1).unwrap()
 }
 
 fn searcher(threads: usize) -> Searcher {
@@ -222,10 +222,10 @@ fn a_search_stopped_at_once_still_has_a_legal_move() {
 /// Found by fuzzing the weights: the window around such a score reached below all scores.
 #[test]
 fn a_search_stopped_while_it_expects_a_wipeout_still_has_a_move() {
-    let mut hopeless: Box<Tables> = bytemuck::zeroed_box();
-    hopeless.0.as_flattened_mut().fill(-1000);
-    let weights = Weights::blank().unwrap().with_model(Evaluator::V1(Model::Tables(&hopeless))).unwrap();
-    let mut searcher = Searcher::new(Isa::select(Cpu::Auto).unwrap(), weights.into(), 1, 1).unwrap();
+    let weights =
+        Weights::of_tables(&vec![-1000; PHASES * FORMAT_1_ROWS], ProbCutModel::UNCALIBRATED).unwrap();
+    let mut searcher =
+        Searcher::new(Isa::select(Cpu::Auto).unwrap(), weights.into(), Tuning::default(), 1, 1).unwrap();
     for nodes in (1..40).map(|step| step * 500) {
         searcher.clear();
         assert!(
@@ -331,7 +331,9 @@ fn every_constant_at_either_end_of_its_range_still_solves_right() {
         for value in [constant.range.start(), constant.range.end()] {
             let mut tuning = Tuning::default();
             tuning.set(constant.name, &value.to_string()).unwrap();
-            let mut searcher = searcher(1).with_tuning(tuning);
+            let mut searcher =
+                Searcher::new(Isa::select(Cpu::Auto).unwrap(), Weights::built_in().unwrap(), tuning, 1, 1)
+                    .unwrap();
             assert!(searcher.search(midgame, &Limits::default().nodes(5000)).best_move().is_some());
             assert_solves(ending, searcher.search(ending, &Limits::default()).best(), exact);
         }

@@ -1,8 +1,9 @@
-//! Every constant of the search that was fitted or chosen by measurement.
+//! The fitted constants of the search.
 //!
-//! Those in [`Tuning`] can be set with `--set NAME=VALUE`, so that `flank tune` can fit them by games
-//! and `flank bench` can count what they cost. `scripts/fit_ordering.py` fits the weights of the solver's
-//! ordering. A weights file may store other values than the defaults. Those of [`stability`] are compiled into a table.
+//! The fields of [`Tuning`] can be set with `--set NAME=VALUE`, so that `flank tune` can fit them by games
+//! and `flank bench` can count their cost in nodes. `scripts/fit_ordering.py` fits the weights of the solver's
+//! ordering. The values here are the ones that run: a user's weights file may override some, but the built-in
+//! weights override none. The constants in [`stability`] are compiled into a table, and cannot be set.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +18,7 @@ pub enum TuningError {
     Value { name: &'static str, range: RangeInclusive<i32>, given: String },
 }
 
-/// What is known about one constant.
+/// One constant's name, range and place in [`Tuning`].
 pub struct Constant {
     pub name: &'static str,
     pub range: RangeInclusive<i32>,
@@ -52,15 +53,15 @@ constants! {
     aspiration = 180, 16..=2048;
 
     // Late move reductions, which are added up in 256ths of a ply.
-    /// What every move starts with.
-    reduction_base = -510, -1024..=1024;
-    /// What each disc adds by which the move is evaluated under alpha.
-    reduction_per_deficit = 32, 0..=256;
-    /// What each doubling of the move's place in the order adds.
-    reduction_per_lateness = 204, 0..=512;
-    /// What each doubling of the depth adds.
-    reduction_per_depth = 127, 0..=512;
-    /// What is added at a node of the principal variation.
+    /// The reduction of a move before the terms below are added.
+    reduction_base = -451, -1024..=1024;
+    /// Added for each disc by which the move is evaluated under alpha.
+    reduction_per_deficit = 33, 0..=256;
+    /// Added for each doubling of the move's place in the order.
+    reduction_per_lateness = 246, 0..=512;
+    /// Added for each doubling of the depth.
+    reduction_per_depth = 139, 0..=512;
+    /// Added at a node of the principal variation.
     reduction_on_pv = -48, -1024..=256;
     /// A move loses at most one ply and this many thousandths of the depth.
     most_reduction = 364, 0..=1000;
@@ -71,19 +72,19 @@ constants! {
     /// The least depth at which a fringe node uses the table.
     table_depth = 3, 2..=12;
     /// The weight of a node's own evaluation against a search of one ply, which weighs 256.
-    anchor_weight = 125, 0..=512;
-    /// What each further ply takes off that weight.
-    anchor_fade = 22, 0..=128;
+    anchor_weight = 114, 0..=512;
+    /// `weight = anchor_weight - anchor_fade * (depth - 1)`, but never below 0.
+    anchor_fade = 23, 0..=128;
     /// How far a move may be expected under alpha and still be evaluated, at the last ply.
-    futility_margin = 698, 0..=9000;
-    /// What each further ply adds to that.
-    futility_margin_per_ply = 402, 0..=2000;
-    /// The share of the shortfall that is added to it.
-    futility_per_shortfall = 135, 0..=1024;
+    futility_margin = 662, 0..=9000;
+    /// Added to the futility margin for each further ply of depth.
+    futility_margin_per_ply = 435, 0..=2000;
+    /// The share of the shortfall (the node's evaluation less its best move's so far) added to the margin.
+    futility_per_shortfall = 127, 0..=1024;
     /// A move evaluated this far above alpha is searched before any other is evaluated.
-    search_at_once_lead = 463, -2000..=4000;
-    /// Any other move waits for those that are expected within this of its value.
-    requeue_penalty = 534, -1000..=4000;
+    search_at_once_lead = 677, -2000..=4000;
+    /// A move with less lead queues again, at its value less this.
+    requeue_penalty = 492, -1000..=4000;
     /// A midgame node is solved with up to this many thousandths of an empty…
     solved_empties = 6500, 0..=12000;
     /// …plus this many for each ply of its depth.
@@ -92,69 +93,69 @@ constants! {
     // The policy, also in 256ths.
     /// Gains are counted from this share of the way from alpha to the node's evaluation.
     gain_origin = 235, 0..=256;
-    /// How far a local move's own average counts, against that of its square.
+    /// The weight of a local move's own average gain; the rest goes to its square's average.
     gain_trust = 196, 0..=256;
-    /// How far the square's average counts for a local move that has not been seen.
+    /// The weight of the square's average gain, for a local move that has not been seen.
     square_gain_trust = 162, 0..=256;
-    /// What is added for such a move, which might be anything.
-    unknown_gain = 350, -1024..=2048;
-    /// How fast a local move's average follows its gains.
+    /// The bonus of a local move that has not been seen, since it might be anything.
+    unknown_gain = 468, -1024..=2048;
+    /// The share of each new gain in a local move's average.
     gain_rate = 120, 0..=256;
-    /// How fast a square's does.
+    /// The share of each new gain in a square's average.
     square_gain_rate = 64, 0..=256;
 
     // ProbCut. Scales are in thousandths, and multiply the calibrated standard deviation.
     /// The scale of a midgame margin at depth 0.
-    margin_scale = 630, 0..=4000;
-    /// What each ply of depth adds to that: a mistake near the root is likelier to change the move.
+    margin_scale = 594, 0..=4000;
+    /// Added to `margin_scale` for each ply of depth: a mistake near the root is likelier to change the move.
     margin_scale_per_ply = 30, 0..=200;
     /// The scale of a margin in a selective solve.
     solve_margin_scale = 1100, 0..=4000;
     /// A further scale for pruning by the bare evaluation, whose errors have heavier tails.
-    static_margin_scale = 2103, 0..=4000;
-    /// What each ply of depth adds to that.
+    static_margin_scale = 1919, 0..=4000;
+    /// Added to `static_margin_scale` for each ply of depth.
     static_margin_scale_per_ply = 67, 0..=400;
-    /// The further scale for the bare evaluation in a selective solve.
+    /// Takes the place of `static_margin_scale` in a selective solve.
     solve_static_margin_scale = 1200, 0..=4000;
     /// A further scale for a midgame fail-low, which one overlooked good move would undo.
-    fail_low_margin_scale = 1199, 0..=4000;
+    fail_low_margin_scale = 1197, 0..=4000;
     /// The depth of a midgame probe, in thousandths of the node's depth.
     probe_depth_share = 584, 0..=800;
     /// A midgame probe is tried only if the evaluation clears this many thousandths of its margin.
-    probe_gate = 1163, -2000..=2000;
-    /// The same in a selective solve.
+    probe_gate = 1369, -2000..=2000;
+    /// Takes the place of `probe_gate` in a selective solve.
     solve_probe_gate = 400, -2000..=2000;
     /// The thousandths of its lead over alpha that a node claims when its evaluation prunes it.
-    claimed_lead = 503, 0..=1000;
+    claimed_lead = 417, 0..=1000;
 
     // The confidence that a selective solve states, which changes no search. `scripts/fit_confidence.py` fits it.
     /// In thousandths: the logarithm of the odds that the score is exact, at 20 empties with cuts at 73 %.
-    log_odds_exact = 1600, -5000..=5000;
-    /// What cuts at 87 % add to that.
-    log_odds_of_87 = 200, 0..=5000;
-    /// What cuts at 95 % add on top.
-    log_odds_of_95 = 900, 0..=5000;
-    /// What cuts at 99 % add on top.
-    log_odds_of_99 = 700, 0..=5000;
+    log_odds_exact = 2021, -5000..=5000;
+    /// Added to the log-odds with cuts at 87 % or more.
+    log_odds_of_87 = 338, 0..=5000;
+    /// Added to the log-odds with cuts at 95 % or more.
+    log_odds_of_95 = 532, 0..=5000;
+    /// Added to the log-odds with cuts at 99 %.
+    log_odds_of_99 = 1233, 0..=5000;
     /// The odds fall with this power of the number of empties.
-    log_odds_decay = 3500, 0..=20000;
+    log_odds_decay = 3005, 0..=20000;
 
     // Ordering in the midgame.
-    /// What each reply, and each reply on a corner once more, takes off a move's evaluation.
+    /// Taken off a move's evaluation for each reply, and twice for a reply on a corner.
     reply_penalty = 23, 0..=512;
-    /// The ordering search goes a ply deeper for each time that this fits into the depth.
+    /// `plies of the ordering search = min(depth / depth_per_ordering_ply, 2)`.
     depth_per_ordering_ply = 16, 3..=64;
     /// A move evaluated this far under alpha gets no ordering search.
     hopeless_deficit = 1536, 0..=8192;
     /// How far the window of an ordering search reaches below alpha.
     ordering_window_below = 1024, 1..=8192;
-    /// How far it reaches above alpha.
+    /// How far the window of an ordering search reaches above alpha.
     ordering_window_above = 2048, 1..=8192;
 
     // Ordering in a solve. A proof's cost is a logarithm: 256 more means twice the nodes.
     /// A node evaluated this many discs under alpha orders its moves by their replies alone.
     replies_only_deficit = 9, 0..=128;
-    /// One this many discs under alpha evaluates its moves, but looks no further.
+    /// A node evaluated this many discs under alpha evaluates its moves, but searches none to order them.
     static_only_deficit = 7, 0..=128;
     /// From this many empties, a close node is still ordered by the evaluation and kept in the table.
     close_empties = 11, 7..=13;
@@ -168,19 +169,19 @@ constants! {
     cost_per_corner_reply = 55, 0..=256;
     /// The cost of each empty square beside the prover's discs, where a reply may appear later.
     cost_per_frontier_square = 15, 0..=64;
-    /// What each of the prover's own moves saves.
+    /// The cost saved by each of the prover's own moves.
     saving_per_own_move = 12, 0..=64;
-    /// What each disc of evaluated lead saves.
+    /// The cost saved by each disc of evaluated lead.
     saving_per_disc = 18, 0..=64;
     /// The lead, in discs, from which a move is taken to refute for certain.
     safe_lead = 9, 0..=32;
-    /// The cost of each disc short of that lead.
+    /// The cost of each disc by which the lead falls short of `safe_lead`.
     cost_per_unsafe_disc = 32, 0..=128;
     /// The cost of a pass, where a reply would have led on to the next round.
     cost_of_pass = 200, 0..=1024;
     /// From this many empties, the close rivals get a search for the size of their proofs.
     proof_search_empties = 16, 13..=64;
-    /// That search looks a pair of plies further for each this many more empties.
+    /// Empties per extra two plies of the proof-size search.
     empties_per_round = 5, 1..=64;
     /// A rival is close if its static cost is within this of the least…
     rival_gap = 100, 0..=1024;
@@ -192,11 +193,11 @@ constants! {
     second_answer_gap = 100, 0..=1024;
     /// From this many empties, an ordinary search of each rival's score is added.
     score_search_empties = 18, 15..=64;
-    /// What each disc of that score saves.
+    /// The cost saved by each disc of a rival's searched score.
     saving_per_searched_disc = 25, 0..=128;
 
     // Ordering by replies, at 6 to 12 empties. Each reply costs 16, and the cheapest move goes first.
-    /// The cost of leaving no reply. It is more than it seems: the mover must find another good move.
+    /// The cost of leaving no reply. A pass is no gift: the mover must find another good move.
     late_pass = 24, 0..=64;
     /// How much more a reply on a corner costs.
     late_corner_reply = 13, 0..=64;
@@ -216,34 +217,34 @@ constants! {
     // The clock. Factors are in thousandths.
     /// The moves are planned up to the one whose exact solve would take this share of the clock.
     solve_fits_within = 700, 10..=4000;
-    /// How much more than an opening move the last move before the solve is worth.
+    /// The extra time of the last move before the solve, as a multiple of an opening move's time.
     late_time = 5000, 0..=20000;
-    /// That extra halves with each this many thousandths of an empty further from the solve.
+    /// In empties: `extra time = late_time * 0.5^(empties until the solve / late_time_half_life)`.
     late_time_half_life = 7000, 1000..=30000;
-    /// What is kept for the solve and the moves after it, as a multiple of that last move's time.
+    /// The time kept for the solve and the moves after it, as a multiple of the preceding move's time.
     solve_shares = 1200, 1000..=6000;
     /// A new iteration begins only within this share of the move's target time…
     start_iteration_within = 150, 0..=2000;
-    /// …plus this share of the contest…
+    /// …plus this times the contest, which is the share of nodes spent on the best move's rivals…
     start_iteration_per_contest = 2000, 0..=4000;
     /// …plus this share for each unit of instability.
     start_iteration_per_instability = 800, 0..=2000;
     /// An iteration is stopped at this multiple of the target time, plus the instability.
     stop_iteration_at = 3300, 1000..=8000;
-    /// If its best move fails low, it may go on to this multiple.
+    /// An iteration whose best move fails low may go on to this multiple of the target time.
     stop_fail_low_at = 5000, 1000..=8000;
     /// The share of the contest that stems from earlier iterations.
     contest_kept = 250, 0..=950;
-    /// What a change of best move adds to the instability.
+    /// Added to the instability when the best move changes.
     instability_of_new_move = 600, 0..=3000;
-    /// What a drop in score of over two discs adds.
+    /// Added to the instability when the score drops by over two discs.
     instability_of_drop = 300, 0..=3000;
     /// The share of the instability that is left after each iteration.
     instability_kept = 600, 0..=950;
 }
 
 impl Tuning {
-    /// The defaults, with the constants that `weights` store.
+    /// The defaults, overridden by any constants that `weights` store.
     pub fn of(weights: &Weights) -> Self {
         let mut tuning = Self::default();
         for (name, value) in weights.constants.lines().filter_map(|line| line.split_once('=')) {
@@ -260,27 +261,6 @@ impl Tuning {
         let changed =
             self.values().zip(Self::DEFAULT.values()).filter(|((_, value), (_, usual))| value != usual);
         changed.map(|((constant, value), _)| format!("{}={value}\n", constant.name)).collect()
-    }
-
-    /// Whether the ordering by replies has its default weights.
-    pub(super) fn has_usual_reply_costs(&self) -> bool {
-        let costs = |tuning: &Self| {
-            [
-                [
-                    tuning.late_pass,
-                    tuning.late_corner_reply,
-                    tuning.late_isolated_reply,
-                    tuning.late_even_quadrant,
-                ],
-                [
-                    tuning.late_no_corner,
-                    tuning.late_x_square,
-                    tuning.late_exposed_disc,
-                    tuning.late_frontier_square,
-                ],
-            ]
-        };
-        costs(self) == costs(&Self::DEFAULT)
     }
 
     fn constant(name: &str) -> Option<&'static Constant> {
@@ -317,6 +297,11 @@ pub(super) mod stability {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_built_in_weights_override_no_constant() {
+        assert_eq!(Weights::built_in().unwrap().constants, "");
+    }
 
     #[test]
     fn a_constant_takes_only_the_values_in_its_range() {

@@ -11,7 +11,7 @@ pub struct Units<const PER_DISC: i32>(pub i32);
 /// In the fine steps of the evaluation. Unlike a [`Score`], it may lie beyond ±64 discs.
 pub type Value = Units<{ Score::DISC }>;
 /// In whole discs, as the endgame solver counts.
-pub type Discs = Units<1>;
+pub type WholeDiscs = Units<1>;
 
 impl<const PER_DISC: i32> Units<PER_DISC> {
     /// The smallest difference, and so the width of a null window.
@@ -32,7 +32,7 @@ impl<const PER_DISC: i32> Units<PER_DISC> {
         Self::discs(board.final_score())
     }
 
-    /// If this is the alpha of a null window, the alpha of the same window for the opponent.
+    /// The opponent's alpha for the null window whose alpha is `self`.
     #[inline(always)]
     pub const fn opposite_alpha(self) -> Self {
         Self(-self.0 - 1)
@@ -54,7 +54,7 @@ impl Value {
         Self((self.0 * parts) >> WHOLE.ilog2())
     }
 
-    /// That share of the way to `other`.
+    /// `self + (other - self) * parts / WHOLE`.
     #[inline(always)]
     pub fn towards(self, other: Self, parts: i32) -> Self {
         self + (other - self).share(parts)
@@ -62,14 +62,14 @@ impl Value {
 
     /// Rounds down, so that a whole score exceeds the result exactly if it exceeds `self`.
     #[inline(always)]
-    pub const fn floor(self) -> Discs {
+    pub const fn floor(self) -> WholeDiscs {
         Units(self.0.div_euclid(Score::DISC))
     }
 }
 
-impl From<Discs> for Value {
+impl From<WholeDiscs> for Value {
     #[inline(always)]
-    fn from(discs: Discs) -> Self {
+    fn from(discs: WholeDiscs) -> Self {
         Self::discs(discs.0)
     }
 }

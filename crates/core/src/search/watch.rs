@@ -1,4 +1,4 @@
-//! What a solve is doing just now, for another thread to show.
+//! The progress of a solve, for another thread to show.
 
 use std::sync::{Arc, Mutex};
 

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::alphabeta::Margins;
-use super::endgame::{Broods, Cache};
+use super::endgame::Solver;
 use super::evaluation_cache::EvaluationCache;
 use super::ordering::{Gains, History};
 use super::parallel::{Counts, SplitPoint, Team};
@@ -19,7 +19,7 @@ use crate::eval::{EvalKernels, Evaluator, Numbers, Pending, Siblings, evaluate, 
 /// Some tens of microseconds: prompt, and rare enough that reading the clock costs nothing.
 const NODES_BETWEEN_POLLS: u64 = 512;
 
-/// What all threads of a search read.
+/// The data that all threads of a search read.
 #[derive(Clone, Copy)]
 pub(super) struct Shared<'a> {
     pub team: &'a Team,
@@ -27,31 +27,30 @@ pub(super) struct Shared<'a> {
     pub evaluator: Evaluator<'a>,
     pub margins: &'a Margins,
     pub tuning: &'a Tuning,
-    pub has_usual_reply_costs: bool,
     pub watch: Option<&'a Watch>,
     pub root_empties: u32,
 }
 
-/// What a thread keeps from one search to the next.
+/// A thread's caches, which last from one search to the next.
 pub(super) struct Memory {
-    cache: Cache,
+    solver: Solver,
     evaluations: Box<EvaluationCache>,
     gains: Box<Gains>,
 }
 
 impl Memory {
-    pub fn new() -> io::Result<Self> {
+    pub fn new(tuning: &Tuning) -> io::Result<Self> {
         let no_room = |()| io::ErrorKind::OutOfMemory;
         Ok(Self {
-            cache: Cache::new()?,
+            solver: Solver::new(tuning)?,
             evaluations: bytemuck::try_zeroed_box().map_err(no_room)?,
             gains: bytemuck::try_zeroed_box().map_err(no_room)?,
         })
     }
 
-    /// Forgets all that could change a search. The evaluations only save time.
+    /// Forgets everything that could change a search. Cached evaluations only save time, so they stay.
     pub fn clear(&mut self) {
-        self.cache.clear();
+        self.solver.clear();
         self.gains.clear();
     }
 }
@@ -60,17 +59,16 @@ pub(super) struct Worker<'a> {
     pub shared: Shared<'a>,
     /// Thread 0 runs the root.
     pub thread_index: usize,
-    pub cache: &'a mut Cache,
+    solver: &'a mut Solver,
     pub evaluations: &'a mut EvaluationCache,
     pub gains: &'a mut Gains,
-    pub broods: Broods,
     pub history: History,
     pub selectivity: Selectivity,
     /// The nearest split point above the node being searched.
     pub split_point: Option<Arc<SplitPoint>>,
     /// The work since the last poll.
     pub counts: Counts,
-    /// The work before that which is not in the team's totals yet.
+    /// Earlier work that is not in the team's totals yet.
     unreported: Counts,
     pub effort: Effort,
 }
@@ -80,10 +78,9 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             thread_index,
-            cache: &mut memory.cache,
+            solver: &mut memory.solver,
             evaluations: &mut memory.evaluations,
             gains: &mut memory.gains,
-            broods: Broods::default(),
             history: History::new(),
             selectivity: Selectivity::None,
             split_point: None,
@@ -99,13 +96,19 @@ impl<'a> Worker<'a> {
         self.shared.table.store(board, entry);
     }
 
+    /// For a board of the last empties: a bound on its final score that tells whether it exceeds `alpha`.
+    #[inline(always)]
+    pub fn solve_small<K: EvalKernels>(&mut self, k: K, board: Board, alpha: Value) -> Value {
+        self.solver.test(k, board, alpha.floor(), &mut self.counts.nodes).into()
+    }
+
     #[inline(always)]
     pub fn evaluate<K: EvalKernels>(&mut self, k: K, board: Board) -> Value {
         self.counts.evaluations += 1;
         Units(evaluate(k, self.shared.evaluator, board))
     }
 
-    /// The same by way of the cache, for the midgame. A solve seldom meets a position twice.
+    /// Evaluates by way of the thread's cache, for the midgame. A solve seldom meets a position twice.
     #[inline(always)]
     pub fn recall_or_evaluate<K: EvalKernels>(&mut self, k: K, board: Board) -> Value {
         if let Some(known) = self.evaluations.get(board) {
@@ -145,7 +148,7 @@ impl<'a> Worker<'a> {
         Units(pending.finish(k, self.shared.evaluator))
     }
 
-    /// All that this thread has visited in the search.
+    /// The nodes that this thread has visited in the search.
     #[inline(always)]
     pub fn nodes(&self) -> u64 {
         self.effort.nodes + self.counts.nodes
@@ -160,7 +163,7 @@ impl<'a> Worker<'a> {
     /// Aborts if a limit is reached, or if another thread has cut off a node above this one.
     #[inline(never)]
     pub fn check(&mut self) -> Searched<()> {
-        self.book_work();
+        self.tally_counts();
         if self.unreported.nodes >= self.shared.team.unreported_nodes {
             self.flush_counts();
             self.grow_full_table();
@@ -170,7 +173,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Moves the latest work into this thread's own totals.
-    pub fn book_work(&mut self) {
+    pub fn tally_counts(&mut self) {
         let work = std::mem::take(&mut self.counts);
         self.shared.team.keep_step(self.thread_index, &work);
         self.effort.nodes += work.nodes;
@@ -181,7 +184,7 @@ impl<'a> Worker<'a> {
 
     /// Adds all work so far to the team's totals.
     pub fn flush_counts(&mut self) {
-        self.book_work();
+        self.tally_counts();
         let work = std::mem::take(&mut self.unreported);
         self.show(|stage| stage.nodes += work.nodes);
         self.shared.team.add_counts(work);
@@ -207,7 +210,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The same, if a node searched to `depth` is the root of a solve.
+    /// Calls [`show`](Self::show) if a node searched to `depth` is the root of a solve.
     #[inline(always)]
     pub fn show_at_root(&self, depth: u32, change: impl FnOnce(&mut Stage)) {
         if depth == self.shared.root_empties {

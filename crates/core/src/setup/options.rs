@@ -135,9 +135,9 @@ impl Options {
         let isa = Isa::select(self.cpu).map_err(|error| EngineError(Cause::Cpu(error)))?;
         let weights = self.load_weights()?;
         let tuning = self.tuning(&weights);
-        let searcher = Searcher::new(isa, weights, self.threads, self.hash_mb);
+        let searcher = Searcher::new(isa, weights, tuning, self.threads, self.hash_mb);
         let searcher = searcher.map_err(|error| EngineError(Cause::Setup(error)))?;
-        Ok(searcher.with_tuning(tuning).with_time_source(self.time_source))
+        Ok(searcher.with_time_source(self.time_source))
     }
 
     /// The search's constants for `weights`, with those set by [`tune`](Self::tune).

@@ -33,6 +33,12 @@ impl Pages {
         Ok(Self { block, start, len })
     }
 
+    pub fn copy_of(bytes: &[u8]) -> io::Result<Self> {
+        let mut pages = Self::zeroed(bytes.len())?;
+        pages.bytes_mut().copy_from_slice(bytes);
+        Ok(pages)
+    }
+
     /// Aligned to a cache line at least.
     pub fn bytes(&self) -> &[u8] {
         &self.block[self.start..][..self.len]

@@ -68,7 +68,7 @@ impl EvalKernels for Avx2 {
 
     #[inline(always)]
     fn head(self, head: &Head, pooled: &Pooled) -> i32 {
-        // Through memory for the same reason: a broadcast from there needs no shuffle.
+        // Read through memory, since a broadcast from memory needs no shuffle.
         let pairs: [i32; POOLED / 2] = cast(*pooled);
         let pairs = std::hint::black_box(&pairs);
         let (pooled, bypass, weights): (Halves, Halves, Halves) =

@@ -106,7 +106,7 @@ impl EvalKernels for Avx512 {
 
     #[inline(always)]
     fn head(self, head: &Head, pooled: &Pooled) -> i32 {
-        // Through memory for the same reason: a broadcast from there needs no shuffle.
+        // Read through memory, since a broadcast from memory needs no shuffle.
         let pairs: [i32; POOLED / 2] = cast(*pooled);
         let pairs = std::hint::black_box(&pairs);
         // SAFETY: the token proves AVX-512.

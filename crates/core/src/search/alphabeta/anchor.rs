@@ -1,6 +1,6 @@
 //! Near the leaves, a node's score is a weighted mean of its search and its own evaluation.
 //!
-//! A search of a ply or two ends in a single evaluation, with all of that one's error. The node's own
+//! A search of a ply or two ends in a single evaluation, and inherits all of its error. The node's own
 //! evaluation errs in other ways, so their mean is better than either. It is cheaper too, because the
 //! search has to clear a further bound before it may contradict the evaluation.
 
@@ -10,7 +10,7 @@ use crate::search::units::{Units, Value, WHOLE};
 #[derive(Clone, Copy)]
 pub(super) struct Anchor {
     evaluation: Value,
-    /// That of the evaluation, where the search weighs [`WHOLE`].
+    /// The evaluation's weight in the mean, in 256ths of the search's weight.
     weight: i32,
 }
 
@@ -20,7 +20,7 @@ impl Anchor {
         Self { evaluation, weight: (tuning.anchor_weight - tuning.anchor_fade * (depth as i32 - 1)).max(0) }
     }
 
-    /// What the search has to exceed for the mean to exceed `bound`.
+    /// The score that the search has to exceed for the mean to exceed `bound`.
     #[inline(always)]
     pub fn for_search(self, bound: Value) -> Value {
         let further = bound + (bound - self.evaluation).share(self.weight);

@@ -20,7 +20,7 @@ use crate::search::{Searched, Tuning, endgame};
 /// Above the priority of any other move.
 const TABLE_MOVE_PRIORITY: Value = Value::discs(1000);
 
-/// A position that has been evaluated, with what that found out.
+/// An evaluated position, with the pattern numbers and moves that the evaluation worked out.
 struct Node {
     numbers: Numbers,
     board: Board,
@@ -62,7 +62,7 @@ fn settled<K: EvalKernels>(
     } else if let Some(bound) = probcut::by_evaluation(w, board, window, evaluation) {
         Some(bound)
     } else if is_worth_solving(board, window.depth, w.shared.tuning) {
-        Some(endgame::solve(k, w, board, window.alpha.floor()).into())
+        Some(w.solve_small(k, board, window.alpha))
     } else {
         None
     }
@@ -218,8 +218,8 @@ fn evaluate_move<K: EvalKernels>(
     (-evaluation, mobility.mover)
 }
 
-/// How far a move may turn out above the policy's guess. `shortfall` is what the moves so far lack of
-/// their parent's evaluation: if that is much, the evaluation has seen a better move that is still to come.
+/// How far a move may turn out above the policy's guess. `shortfall` is the parent's evaluation less the best
+/// move's so far: if it is large, the evaluation has seen a better move that is still to come.
 #[inline(always)]
 fn futility_margin(shortfall: Value, depth: u32, tuning: &Tuning) -> Value {
     let by_depth = tuning.futility_margin + tuning.futility_margin_per_ply * (depth as i32 - 1);

@@ -36,14 +36,14 @@ pub(in crate::search) struct NullWindow {
 }
 
 impl NullWindow {
-    /// What an evaluation is compared with. Final scores are even, so in a solve it is the odd
+    /// The score that an evaluation is compared with. Final scores are even, so in a solve it is the odd
     /// number between the best score that fails low and the worst that fails high.
     #[inline(always)]
     pub fn threshold(self) -> Value {
         if self.solving { Value::discs(self.alpha.floor().0 | 1) } else { self.alpha }
     }
 
-    /// The same question for the other side, `plies` further on.
+    /// This question as the other side asks it, `plies` further on.
     #[inline(always)]
     pub(super) fn reversed(self, plies: u32) -> Self {
         let alpha = self.alpha.opposite_alpha();
@@ -96,7 +96,7 @@ pub(super) fn scout<K: EvalKernels>(k: K, w: &mut Worker, node: &Child, window: 
         if window.depth > endgame::MAX_EMPTIES || is_close(node, window, w.shared.tuning) {
             return solve_deep(k, w, node, window);
         }
-        return Ok(endgame::solve(k, w, node.board, window.alpha.floor()).into());
+        return Ok(w.solve_small(k, node.board, window.alpha));
     }
     match (window.depth, node.evaluation()) {
         (0, Some(evaluation)) => Ok(evaluation),

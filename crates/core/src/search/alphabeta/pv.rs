@@ -30,7 +30,7 @@ impl Variation {
         Self { score, reversed: Vec::new() }
     }
 
-    /// The same line from one ply earlier.
+    /// This line as seen one ply earlier, with `played` in front.
     pub fn after(mut self, played: Move) -> Self {
         self.reversed.push(played);
         Self { score: -self.score, ..self }
@@ -97,7 +97,7 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, window: Window) ->
 
     let mut best = Variation::leaf(-Value::INFINITY);
     if is_estimate && window.depth as i32 <= w.shared.tuning.fringe_depth {
-        // The line's score has to be on the same footing as the bounds of its rivals.
+        // The rivals' bounds are anchored means, so the line's score has to be one too.
         let anchor = Anchor::new(w.recall_or_evaluate(k, board), window.depth, w.shared.tuning);
         let alpha = anchor.for_search(window.alpha);
         let beta = anchor.for_search(window.beta).max(alpha + Value::STEP);
@@ -120,7 +120,7 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, window: Window) ->
 per_isa! {
     /// Finds the best of `children`, which are used up. If all fail low, the first stands for them.
     /// Returns the nodes that this thread spent on the first child's rivals.
-    /// After an abort, `best` holds the last child that was shown to beat those before it.
+    /// After an abort, `best` holds the last child that was shown to beat its predecessors.
     pub(in crate::search) fn best_child<K: EvalKernels>(w: &mut Worker, children: &mut Children, window: Window, best: &mut Variation) -> Searched<u64> = compare
 }
 

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::cold_path;
 use crate::board::Board;
-use crate::search::units::{Discs, Units};
+use crate::search::units::{Units, WholeDiscs};
 
 /// 64 KB.
 const SLOTS: usize = 4096;
@@ -33,7 +33,7 @@ struct Slot {
     key_and_bound: u64,
 }
 
-pub(in crate::search) struct Cache {
+pub(super) struct Cache {
     slots: Box<[Slot; SLOTS]>,
     /// Set by whoever is about to store, so that clearing an untouched cache is free.
     pub(super) used: bool,
@@ -67,7 +67,7 @@ impl Cache {
 
     /// A bound that settles whether the score of `board`, which has `empties`, exceeds `alpha`.
     #[inline(always)]
-    pub(super) fn get(&self, board: Board, empties: usize, alpha: Discs) -> Option<Discs> {
+    pub(super) fn get(&self, board: Board, empties: usize, alpha: WholeDiscs) -> Option<WholeDiscs> {
         let (index, rest) = locate(board, empties);
         let slot = &self.slots[index];
         if slot.mover != board.mover {
@@ -81,7 +81,7 @@ impl Cache {
 
     /// `bound` is the result of a test against `alpha`.
     #[inline(always)]
-    pub(super) fn set(&mut self, board: Board, empties: usize, alpha: Discs, bound: Discs) {
+    pub(super) fn set(&mut self, board: Board, empties: usize, alpha: WholeDiscs, bound: WholeDiscs) {
         let (index, rest) = locate(board, empties);
         let key_and_bound = rest | kind(alpha, bound) << 8 | u64::from(bound.0 as u8);
         self.slots[index] = Slot { mover: board.mover, key_and_bound };
@@ -89,7 +89,7 @@ impl Cache {
 }
 
 #[inline(always)]
-fn kind(alpha: Discs, bound: Discs) -> u64 {
+fn kind(alpha: WholeDiscs, bound: WholeDiscs) -> u64 {
     if bound > alpha { LOWER } else { UPPER }
 }
 
@@ -102,7 +102,7 @@ mod tests {
     fn every_bound_survives_settles_only_what_it_proves_and_belongs_to_one_board() {
         let (mut cache, mut rng) = (Cache::new().unwrap(), fastrand::Rng::with_seed(1));
         for bound in (-64..=64).step_by(2).map(Units) {
-            for tested in [bound - Discs::STEP, bound] {
+            for tested in [bound - WholeDiscs::STEP, bound] {
                 let board = random_board(&mut rng, 9);
                 cache.set(board, 9, tested, bound);
                 for alpha in (-65..=64).map(Units) {

@@ -6,18 +6,18 @@
 use super::{NO_MOVE, odd_quadrants, stability_bound};
 use crate::board::kernels::{Bitboard, HeldBoard, Kernels, per_isa};
 use crate::board::{Board, Square};
-use crate::search::units::{Discs, Units};
+use crate::search::units::{Units, WholeDiscs};
 
 per_isa! {
     /// For any number of empties up to five.
-    pub(super) fn solve_any<K: Kernels>(nodes: &mut u64, board: Board, alpha: Discs) -> Discs = by_empties
+    pub(super) fn solve_any<K: Kernels>(nodes: &mut u64, board: Board, alpha: WholeDiscs) -> WholeDiscs = by_empties
 }
 
 #[inline(always)]
-fn by_empties<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: Discs) -> Discs {
+fn by_empties<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: WholeDiscs) -> WholeDiscs {
     let (held, empty) = (HeldBoard::new(k, board), board.empty_squares());
     match board.empties() {
-        0 => Discs::final_score(board),
+        0 => WholeDiscs::final_score(board),
         1 => one(k, nodes, held.mover, empty.first(), alpha),
         2 => two::<K, false>(k, nodes, held, both(empty), alpha),
         3 => three(k, nodes, held, empty, alpha),
@@ -26,19 +26,19 @@ fn by_empties<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: Discs) -> 
     }
 }
 
-per_isa!(#[cold] fn after_pass<K: Kernels>(nodes: &mut u64, board: Board, alpha: Discs) -> Discs = pass);
+per_isa!(#[cold] fn after_pass<K: Kernels>(nodes: &mut u64, board: Board, alpha: WholeDiscs) -> WholeDiscs = pass);
 
 #[inline(always)]
-fn pass<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: Discs) -> Discs {
+fn pass<K: Kernels>(k: K, nodes: &mut u64, board: Board, alpha: WholeDiscs) -> WholeDiscs {
     if k.moves(board.passed()).is_empty() {
-        return Discs::final_score(board);
+        return WholeDiscs::final_score(board);
     }
     -solve_any(k, nodes, board.passed(), alpha.opposite_alpha())
 }
 
 /// Only the mover's discs are needed: every other square but `square` is the opponent's.
 #[inline(always)]
-fn one<K: Kernels>(k: K, nodes: &mut u64, discs: K::Held, square: Square, alpha: Discs) -> Discs {
+fn one<K: Kernels>(k: K, nodes: &mut u64, discs: K::Held, square: Square, alpha: WholeDiscs) -> WholeDiscs {
     *nodes += 1;
     let without_square = 2 * k.release(discs).len() as i32 - 64;
     let flips = k.last_flip_count(discs, square);
@@ -56,11 +56,17 @@ fn one<K: Kernels>(k: K, nodes: &mut u64, discs: K::Held, square: Square, alpha:
 }
 
 per_isa! {
-    fn two_after_pass<K: Kernels>(nodes: &mut u64, board: Board, empty: [Square; 2], alpha: Discs) -> Discs = pass_at_two
+    fn two_after_pass<K: Kernels>(nodes: &mut u64, board: Board, empty: [Square; 2], alpha: WholeDiscs) -> WholeDiscs = pass_at_two
 }
 
 #[inline(always)]
-fn pass_at_two<K: Kernels>(k: K, nodes: &mut u64, board: Board, empty: [Square; 2], alpha: Discs) -> Discs {
+fn pass_at_two<K: Kernels>(
+    k: K,
+    nodes: &mut u64,
+    board: Board,
+    empty: [Square; 2],
+    alpha: WholeDiscs,
+) -> WholeDiscs {
     -two::<K, true>(k, nodes, HeldBoard::new(k, board.passed()), empty, alpha.opposite_alpha())
 }
 
@@ -70,8 +76,8 @@ fn two<K: Kernels, const PASSED: bool>(
     nodes: &mut u64,
     board: HeldBoard<K>,
     [first, second]: [Square; 2],
-    alpha: Discs,
-) -> Discs {
+    alpha: WholeDiscs,
+) -> WholeDiscs {
     *nodes += 1;
     let mut best = NO_MOVE;
     let flips = k.held_flips(board, first);
@@ -87,7 +93,7 @@ fn two<K: Kernels, const PASSED: bool>(
     } else if best != NO_MOVE {
         best
     } else if PASSED {
-        Discs::final_score(board.release(k))
+        WholeDiscs::final_score(board.release(k))
     } else {
         two_after_pass(k, nodes, board.release(k), [first, second], alpha)
     }
@@ -95,7 +101,13 @@ fn two<K: Kernels, const PASSED: bool>(
 
 /// So few squares are tried directly, with no move generation.
 #[inline(always)]
-fn three<K: Kernels>(k: K, nodes: &mut u64, board: HeldBoard<K>, empty: Bitboard, alpha: Discs) -> Discs {
+fn three<K: Kernels>(
+    k: K,
+    nodes: &mut u64,
+    board: HeldBoard<K>,
+    empty: Bitboard,
+    alpha: WholeDiscs,
+) -> WholeDiscs {
     *nodes += 1;
     let a = prefer(empty, isolated(empty)).first();
     let [b, c] = both(empty ^ a.into());
@@ -122,8 +134,8 @@ fn first_of_three<K: Kernels>(
     board: HeldBoard<K>,
     [square, others @ ..]: [Square; 3],
     flips: K::Held,
-    alpha: Discs,
-) -> Discs {
+    alpha: WholeDiscs,
+) -> WholeDiscs {
     if k.release(flips).is_empty() {
         return NO_MOVE;
     }
@@ -131,7 +143,13 @@ fn first_of_three<K: Kernels>(
 }
 
 #[inline(always)]
-fn four<K: Kernels>(k: K, nodes: &mut u64, board: HeldBoard<K>, empty: Bitboard, alpha: Discs) -> Discs {
+fn four<K: Kernels>(
+    k: K,
+    nodes: &mut u64,
+    board: HeldBoard<K>,
+    empty: Bitboard,
+    alpha: WholeDiscs,
+) -> WholeDiscs {
     *nodes += 1;
     let mut moves = k.beyond_runs(board) & empty;
     if moves.is_empty() {
@@ -154,7 +172,7 @@ fn four<K: Kernels>(k: K, nodes: &mut u64, board: HeldBoard<K>, empty: Bitboard,
 
 per_isa! {
     /// With the mover's `moves`, and the quadrants that have an `odd` number of empties.
-    pub(super) fn solve_five<K: Kernels>(nodes: &mut u64, board: Board, alpha: Discs, moves: Bitboard, odd: Bitboard) -> Discs = five
+    pub(super) fn solve_five<K: Kernels>(nodes: &mut u64, board: Board, alpha: WholeDiscs, moves: Bitboard, odd: Bitboard) -> WholeDiscs = five
 }
 
 #[inline(always)]
@@ -162,10 +180,10 @@ fn five<K: Kernels>(
     k: K,
     nodes: &mut u64,
     board: Board,
-    alpha: Discs,
+    alpha: WholeDiscs,
     mut moves: Bitboard,
     odd: Bitboard,
-) -> Discs {
+) -> WholeDiscs {
     *nodes += 1;
     if moves.is_empty() {
         return after_pass(k, nodes, board, alpha);

@@ -1,43 +1,76 @@
 //! Exact null-window search of the last empties, in whole discs.
 //!
-//! Nothing here is selective, shared or ever aborted, so what the cache holds is always true.
+//! Nothing here is selective, shared or ever aborted, so every bound in the cache is true.
 
 mod cache;
 mod last_five;
 mod middle;
+mod replies;
 
-pub(super) use cache::Cache;
-pub(super) use middle::Broods;
+use std::io;
 
-use super::tuning::stability;
-use super::units::{Discs, Units};
-use super::worker::Worker;
+use cache::Cache;
+use middle::ChildLists;
+pub(super) use replies::{ReplyCosts, ReplyWeights};
+
+use super::tuning::{Tuning, stability};
+use super::units::{Units, WholeDiscs};
 use crate::board::kernels::{Bitboard, Kernels};
 use crate::board::{Board, Square};
 
 /// Above this, the evaluation orders moves and the shared table is worth its cache misses.
-pub(super) const MAX_EMPTIES: u32 = 12;
+pub const MAX_EMPTIES: u32 = 12;
 /// Lower than any score: no move has been found.
-const NO_MOVE: Discs = Units(-65);
+const NO_MOVE: WholeDiscs = Units(-65);
 
-/// A bound on the final score that tells whether it exceeds `alpha`.
-#[inline(always)]
-pub(super) fn solve<K: Kernels>(k: K, w: &mut Worker, board: Board, alpha: Discs) -> Discs {
-    debug_assert!(board.empties() <= MAX_EMPTIES);
-    let score = if board.empties() > 5 {
-        w.cache.used = true;
-        let odd = odd_quadrants(board.empty_squares());
-        middle::solve(k, w, board, alpha, k.moves(board), odd, board.empties() as usize)
-    } else {
-        last_five::solve_any(k, &mut w.counts.nodes, board, alpha)
-    };
-    debug_assert!(score.abs() <= Discs::WIPEOUT && score.0 % 2 == 0);
-    score
+/// One thread's solver for up to [`MAX_EMPTIES`] empties. It needs neither weights nor the shared table.
+pub struct Solver {
+    cache: Cache,
+    children: ChildLists,
+    /// Present only while a fitter tries other weights than the defaults.
+    tuned_weights: Option<ReplyWeights>,
+    /// Visited in the present call of [`test`](Self::test).
+    nodes: u64,
 }
 
-/// The most that the opponent's stable discs leave the mover, if that is no more than `alpha`.
+impl Solver {
+    pub fn new(tuning: &Tuning) -> io::Result<Self> {
+        let tuned_weights =
+            Some(ReplyWeights::of(tuning)).filter(|&weights| weights != ReplyWeights::DEFAULT);
+        Ok(Self { cache: Cache::new()?, children: ChildLists::default(), tuned_weights, nodes: 0 })
+    }
+
+    /// Makes node counts repeat. No result depends on it.
+    pub fn clear(&mut self) {
+        self.cache.clear();
+    }
+
+    /// A bound on the final score that tells whether it exceeds `alpha`. The work is added to `nodes`.
+    #[inline(always)]
+    pub fn test<K: Kernels>(&mut self, k: K, board: Board, alpha: WholeDiscs, nodes: &mut u64) -> WholeDiscs {
+        debug_assert!(board.empties() <= MAX_EMPTIES);
+        let score = if board.empties() > 5 {
+            self.cache.used = true;
+            let odd = odd_quadrants(board.empty_squares());
+            let score = middle::solve(k, self, board, alpha, k.moves(board), odd, board.empties() as usize);
+            *nodes += std::mem::take(&mut self.nodes);
+            score
+        } else {
+            last_five::solve_any(k, nodes, board, alpha)
+        };
+        debug_assert!(score.abs() <= WholeDiscs::WIPEOUT && score.0 % 2 == 0);
+        score
+    }
+}
+
+/// The upper bound `64 - 2 * (the opponent's stable discs)`, if it does not exceed `alpha`.
 #[inline(always)]
-pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: Discs, empties: u32) -> Option<Discs> {
+pub(super) fn stability_bound<K: Kernels>(
+    k: K,
+    board: Board,
+    alpha: WholeDiscs,
+    empties: u32,
+) -> Option<WholeDiscs> {
     if board.opponent_discs().len()
         < DISCS_WORTH_COUNTING[empties as usize][usize::from(alpha.0 as u8)].into()
     {
@@ -50,7 +83,7 @@ pub(super) fn stability_bound<K: Kernels>(k: K, board: Board, alpha: Discs, empt
 /// The quadrants with an odd number of empties. Who moves first in one tends to move last too.
 #[inline(always)]
 fn odd_quadrants(Bitboard(empty): Bitboard) -> Bitboard {
-    // Folds each quadrant onto its first square by exclusive or, then spreads that bit out again.
+    // Folds each quadrant onto its first square by exclusive or, then spreads the parity over the quadrant.
     let mut folded = empty ^ empty >> 1;
     folded ^= folded >> 2;
     folded ^= folded >> 8;

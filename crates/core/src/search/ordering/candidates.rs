@@ -25,7 +25,7 @@ pub(in crate::search) struct Candidate {
 
 pub(in crate::search) struct Candidates {
     moves: ArrayVec<Candidate, 64>,
-    /// Each move's priority above its place in `moves`, so that one maximum finds both with no branch.
+    /// `rank = priority << 6 | place in moves`, so that one maximum finds both with no branch.
     ranks: [i32; 64],
     /// The highest rank. It is found a turn ahead, because a vector load waits long for a store to one of its lanes.
     top: i32,

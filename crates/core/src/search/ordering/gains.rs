@@ -1,8 +1,8 @@
-//! The policy of the last plies: what each move is expected to gain, learned during the search itself.
+//! The policy of the last plies: each move's expected change of the evaluation, its *gain*, learned during the search itself.
 //!
-//! A move's effect on the evaluation depends mostly on the squares that it changes and on those around
-//! it, and the same local move recurs in thousands of neighbouring positions. So what it gained the last
-//! few times predicts what it will gain now, for far less than an evaluation costs.
+//! A move's effect on the evaluation depends mostly on the squares that it changes and on its neighbours,
+//! and one such *local move* recurs in thousands of nearby positions. So the average of its last few
+//! gains predicts the next gain, for far less than an evaluation costs.
 
 use std::hint::select_unpredictable;
 
@@ -29,7 +29,7 @@ static NEIGHBOURS: [u64; 64] = {
     neighbours
 };
 
-/// A move as the policy knows it: who plays where, what it flips and what stands beside it.
+/// A move as the policy knows it: a hash of the side, the square, the flips and the neighbouring discs.
 #[derive(Clone, Copy)]
 pub(in crate::search) struct LocalMove {
     hash: u32,

@@ -5,7 +5,7 @@ use crate::board::{Score, Square};
 use crate::search::units::Value;
 
 /// How each square has lately done against alpha, for odd and even numbers of empties.
-/// Neighbouring leaves differ by a few discs, so what refuted one tends to refute the next.
+/// Neighbouring leaves differ by a few discs, so a move that refuted one leaf tends to refute the next.
 pub(in crate::search) struct History([[i16; 64]; 2]);
 
 impl History {

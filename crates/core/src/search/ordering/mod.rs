@@ -5,7 +5,6 @@ mod children;
 mod gains;
 mod history;
 mod proof_size;
-mod replies;
 
 use arrayvec::ArrayVec;
 pub(super) use candidates::{Candidate, Candidates};
@@ -14,9 +13,9 @@ pub(super) use children::{Child, Children, expand};
 pub(super) use gains::{Gains, LocalMove};
 pub(super) use history::History;
 use proof_size::{ProofSizeSearch, static_proof_cost};
-pub(super) use replies::ReplyCosts;
 
 use super::alphabeta::{NullWindow, shallow_search};
+use super::endgame::{ReplyCosts, ReplyWeights};
 use super::units::{Units, Value};
 use super::worker::Worker;
 use super::{Tuning, endgame};
@@ -87,7 +86,7 @@ fn by_method<K: EvalKernels>(
 #[inline(always)]
 fn by_replies<K: EvalKernels>(k: K, children: &mut [Child], tuning: &Tuning) {
     let empty = children[0].board.empty_squares() | children[0].square.into();
-    let costs = ReplyCosts::new(tuning, empty, Bitboard::ALL, usize::MAX);
+    let costs = ReplyCosts::new(ReplyWeights::of(tuning), empty, Bitboard::ALL, usize::MAX);
     for child in children.iter_mut() {
         child.priority = -costs.of(child.square, child.board, k.moves(child.board));
     }

@@ -17,6 +17,9 @@ use crate::search::worker::Worker;
 
 /// This much more cost means a proof of twice the size.
 const DOUBLING: i32 = 256;
+/// At the last round, `cost = cheapest answer + min(gap to the second, MOST_GAP) / GAP_DIVISOR`.
+const MOST_GAP: i32 = 300;
+const GAP_DIVISOR: i32 = 5;
 /// Higher than any estimate.
 const UNBOUNDED: i32 = 100 * DOUBLING;
 
@@ -60,7 +63,7 @@ pub(super) struct ProofSizeSearch {
 }
 
 impl ProofSizeSearch {
-    /// Nothing for a node that is too small to repay it.
+    /// `None` for a node that is too small to repay the search.
     #[inline(always)]
     pub fn new(threshold: Value, empties: u32, tuning: &Tuning) -> Option<Self> {
         // Near a wipeout, stable discs cut proofs short, as if there were fewer empties.
@@ -76,7 +79,7 @@ impl ProofSizeSearch {
         tuning.rival_gap + tuning.rival_gap_per_round * self.rounds as i32
     }
 
-    /// The cost of the move to `child`. It is only a lower bound if well above an earlier one.
+    /// The cost of the move to `child`. A cost well above an earlier rival's is only a lower bound.
     #[inline(always)]
     pub fn cost<K: EvalKernels>(&mut self, k: K, w: &mut Worker, child: Board) -> i32 {
         let tuning = w.shared.tuning;
@@ -145,7 +148,7 @@ fn cheapest_answer<K: EvalKernels>(k: K, w: &mut Worker, board: Board, threshold
     let gap = (second >> 6) - (best >> 6);
     if rounds == 1 {
         // A static cost may be wrong, and then it helps to have a second answer that is nearly as cheap.
-        return (best >> 6) + gap.min(300) / 5;
+        return (best >> 6) + gap.min(MOST_GAP) / GAP_DIVISOR;
     }
     // Any order will do for a search that is about to be abandoned.
     if w.poll().is_err() {

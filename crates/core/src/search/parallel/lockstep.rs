@@ -2,7 +2,7 @@
 //!
 //! Each thread has a clock that its own work advances. Only the thread whose clock is furthest
 //! behind runs, so the threads meet each other's splits, cut-offs and table entries in the order
-//! that they would if all ran at once. What real cores cost each other in memory traffic is left out.
+//! that they would if all ran at once. The memory traffic between real cores is left out.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
@@ -10,10 +10,10 @@ use std::time::Duration;
 use super::Counts;
 use crate::sys::threads::lock;
 
-/// Only the ratio of these two matters much. It is that of a profile of a solve.
+/// The prices of work. Only their ratio matters much, and it comes from a profile of a solve.
 const NODE_NANOS: u64 = 16;
 const EVALUATION_NANOS: u64 = 64;
-/// What a thread pays for fetching a split point and its board from another core.
+/// The time that a thread takes to fetch a split point and its board from another core.
 pub(super) const HAND_OVER: Duration = Duration::from_micros(1);
 
 pub(super) struct Lockstep {

@@ -1,4 +1,4 @@
-//! Which threads are idle, so that an offer can wake just those that may take it.
+//! Which threads are idle, so that an offer can wake just the threads that may take it.
 //!
 //! An idle thread watches one word of its own, and a busy one reads words that change only when
 //! somebody goes idle. Neither takes a lock.

@@ -14,9 +14,13 @@ use crate::search::worker::Worker;
 /// Smaller subtrees take less time to search than to share.
 pub(in crate::search) const MIN_SPLIT_EMPTIES: u32 = 13;
 pub(in crate::search) const MIN_SPLIT_DEPTH: u32 = 6;
-/// This many plies above those, a node is offered even while nobody is idle, so that a thread which
-/// runs out of work finds a large piece rather than the small one that some other has just reached.
+/// A node this many plies above the least split depth is offered even while nobody is idle, so that a thread
+/// which runs out of work finds a large subtree rather than the small one that another has just reached.
 const STANDING_OFFER_PLIES: u32 = 3;
+/// A split point's priority is its depth, plus these plies for each of its first three failed moves…
+const PLIES_PER_FAILURE: i32 = 2;
+/// …and these if it is expected to be an all node.
+const PLIES_FOR_ALL_NODE: i32 = 6;
 
 /// Searches `children[first..]` until one beats alpha.
 #[inline(always)]
@@ -86,7 +90,9 @@ impl SplitPoint {
     /// Higher for larger subtrees, and for nodes that are unlikely to cut.
     pub fn priority(&self) -> i32 {
         let failures = self.state.failures().min(3) as i32;
-        self.window.depth as i32 + 2 * failures + if self.window.expect_cut { 0 } else { 6 }
+        self.window.depth as i32
+            + PLIES_PER_FAILURE * failures
+            + if self.window.expect_cut { 0 } else { PLIES_FOR_ALL_NODE }
     }
 }
 
@@ -109,7 +115,7 @@ fn share<K: EvalKernels>(
         state: SplitState::new(children.len(), window.alpha, first, so_far),
     });
     let team = w.shared.team;
-    w.book_work();
+    w.tally_counts();
     team.offer(&split, children.len() - first - 1);
     while work_on_one(k, w, &split) {}
     team.withdraw(&split);
@@ -130,11 +136,11 @@ fn work_on_one<K: EvalKernels>(k: K, w: &mut Worker, split: &Arc<SplitPoint>) ->
     let Some(index) = split.state.take() else { return false };
     let outer =
         (w.split_point.replace(split.clone()), std::mem::replace(&mut w.selectivity, split.selectivity));
-    w.book_work();
+    w.tally_counts();
     let before = w.effort;
     let searched = scout_child(k, w, &split.children[index], index, split.window);
     (w.split_point, w.selectivity) = outer;
-    w.book_work();
+    w.tally_counts();
     if split.is_cut_off() {
         w.effort.wasted_nodes = before.wasted_nodes + w.effort.nodes - before.nodes;
     }
@@ -155,7 +161,7 @@ fn wait_for_work(
     found
 }
 
-/// The life of every thread but the root's: taking what is offered until the search ends.
+/// The life of every thread but the root's: taking offered moves until the search ends.
 pub(in crate::search) fn help<K: EvalKernels>(k: K, w: &mut Worker) {
     let team = w.shared.team;
     let _guard = team.join(w.thread_index);

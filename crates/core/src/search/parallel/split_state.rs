@@ -1,4 +1,4 @@
-//! What the threads at a split point share: which children are taken, and what they have shown.
+//! The shared state of a split point: which children are taken, and the bounds found so far.
 //!
 //! All children are tested against one null window, so three atomics are enough.
 
@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::atomic::{AtomicI32, AtomicU64, AtomicUsize};
 use super::units::{Units, Value};
 
-/// What the null-window searches of some children found.
+/// The result of the null-window searches of some children.
 #[derive(Clone, Copy)]
 pub struct BestBound {
     /// The highest bound, and the index of its child.

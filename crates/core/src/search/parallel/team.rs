@@ -1,4 +1,4 @@
-//! What the threads of one search share: the limits, the counts and the work on offer.
+//! The shared state of one search: the limits, the counts and the work on offer.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -118,7 +118,7 @@ impl Team {
         }
     }
 
-    /// The same once all threads have ended. The root's thread had its lines after `elapsed`.
+    /// The report once all threads have ended. `elapsed` is the time at which the root finished.
     pub fn last_report(&self, lines: Vec<Line>, elapsed: Duration) -> Report {
         Report { elapsed, efforts: std::mem::take(&mut lock(&self.efforts)), ..self.report(lines) }
     }

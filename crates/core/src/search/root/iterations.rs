@@ -30,7 +30,7 @@ pub(super) fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Iterat
         return estimates(depth, if full_width { Selectivity::None } else { Percent73 });
     }
 
-    // A search that may be stopped takes small steps; one that will finish takes only those that pay.
+    // A search that may be stopped takes small steps; one that will finish takes only the steps that save time.
     let may_stop =
         limits.open_ended || limits.nodes.is_some() || limits.time.is_some() || limits.clock.is_some();
     const LEVELS: [Selectivity; 4] = [Percent73, Percent87, Percent95, Percent99];

@@ -132,8 +132,8 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         Ok(lines)
     }
 
-    /// Orders again the moves that have never been best, now that the score is better known. Those
-    /// that have been stay in front.
+    /// Orders again the moves that have never been best, now that the score is better known. The
+    /// moves that were once best stay in front.
     fn reorder(&mut self, iteration: Iteration) {
         let Some(line) = self.lines.first() else { return };
         self.once_best = self.once_best | self.children[0].square.into();
@@ -219,7 +219,7 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         }
     }
 
-    /// Keeps what an unfinished iteration did finish: the proof that another move is better.
+    /// Plays the new move if an unfinished iteration has shown that it beats the previous best.
     fn adopt_challenger(&mut self) {
         if let (Some(challenger), Some(line)) = (self.challenger.take(), self.lines.first_mut())
             && challenger.first_move() != line.moves.first().copied()
@@ -234,12 +234,12 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
     fn grow_table(&mut self, iteration: Iteration) {
         self.w.flush_counts();
         let team = self.w.shared.team;
-        // Growing takes time, so a short search may not grow the table far for the sake of the many
-        // before it.
+        // Growing takes time, so a short search may not grow the table far just to keep the entries
+        // of many earlier searches.
         let kept = self.earlier_stores.min(TABLE_HEADROOM * team.stores());
         let mut entries = TABLE_HEADROOM * team.stores() + 2 * kept;
         if iteration.is_proof() {
-            // A proof can dwarf the iterations before it, though that of a wipeout is short.
+            // A proof can dwarf the iterations before it, though a wipeout's proof is short.
             let empties = self.board.empties().min(if self.found_wipeout() { 23 } else { 40 });
             entries = entries.max(1 << empties.saturating_sub(4));
         }

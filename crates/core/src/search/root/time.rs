@@ -20,11 +20,11 @@ fn factor(thousandths: i32) -> f64 {
 /// In seconds.
 #[derive(Clone, Copy, Debug)]
 struct Budget {
-    /// What a move of ordinary difficulty should take.
+    /// The time for a move of ordinary difficulty.
     target: f64,
-    /// What this move can take and still leave enough for the rest.
+    /// The longest time for this move that leaves enough for the rest of the game.
     most: f64,
-    /// What cannot be saved for a later move, as in byo-yomi.
+    /// The time that cannot be saved for a later move, as in byo-yomi.
     perishable: f64,
 }
 
@@ -33,7 +33,7 @@ impl Budget {
         let [remaining, increment, overtime] =
             [clock.remaining, clock.increment, clock.overtime].map(|time| time.as_secs_f64());
         // Once the game is solved the other moves are almost free, so the clock need last only
-        // until then, with a few shares over for the solve and what follows.
+        // until then, with a few shares over for the solve and the moves after it.
         let nodes = remaining * factor(tuning.solve_fits_within) * nodes_per_second;
         let solvable = 20.0 + (nodes / NODES_AT_20_EMPTIES).max(1e-3).log(GROWTH_PER_EMPTY);
         let importance = |empties: f64| importance(empties - solvable, tuning);
@@ -53,8 +53,8 @@ impl Budget {
     }
 }
 
-/// What time is worth to a move `before_solve` empties ahead of the solve. The nearer the end, the more
-/// discs a move can lose, and the more of them a longer search saves.
+/// The time for a move `before_solve` empties ahead of the solve, where an opening move has 1. The nearer
+/// the end, the more discs a move can lose, and the more a longer search saves.
 fn importance(before_solve: f64, tuning: &Tuning) -> f64 {
     let halvings = before_solve.max(0.0) / factor(tuning.late_time_half_life);
     1.0 + factor(tuning.late_time) * 0.5f64.powf(halvings)

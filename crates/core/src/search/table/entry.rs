@@ -1,4 +1,4 @@
-//! What the table knows about one position.
+//! One position's entry in the table.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -7,7 +7,7 @@ use crate::board::kernels::Bitboard;
 use crate::search::selectivity::Selectivity;
 use crate::search::units::{Units, Value};
 
-/// What is known about a position. All zeros is an unused entry.
+/// Bounds on a position's score, and its best move. All zeros is an unused entry.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::search) struct Entry {
@@ -45,7 +45,7 @@ impl Entry {
         }
     }
 
-    /// In a solve, the depth says little about what an entry saves: proofs of one depth differ a
+    /// In a solve, the depth says little about the work that an entry saves: proofs of one depth differ a
     /// thousandfold in size. So its worth is the logarithm of the `nodes` that it took.
     #[inline(always)]
     pub fn costing(self, nodes: u64) -> Self {
@@ -57,7 +57,7 @@ impl Entry {
         Self { selectivity_and_worth: self.selectivity() | worth << 3, ..self }
     }
 
-    /// Of two entries, the one that is worth less is replaced. It is the depth unless the cost is known.
+    /// Of two entries, the one that is worth less is replaced. The worth is the depth, or in a solve log2(nodes).
     #[inline(always)]
     pub(super) fn worth(self) -> u8 {
         self.selectivity_and_worth >> 3
@@ -88,7 +88,7 @@ impl Entry {
         Bitboard(1u64.unbounded_shl(self.best.into()))
     }
 
-    /// What to keep when `self` is learned about a position that already has the entry `old`.
+    /// The entry to keep when `self` is learned about a position that already has the entry `old`.
     #[inline(always)]
     pub(super) fn merged(mut self, old: Self) -> Self {
         let (quality, old_quality) = ((self.depth, self.selectivity()), (old.depth, old.selectivity()));

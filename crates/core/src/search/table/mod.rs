@@ -65,7 +65,7 @@ pub(super) struct Table {
     first: NonNull<Bucket>,
     capacity: usize,
     _memory: Pages,
-    /// The buckets in use; never more than `capacity`. Those beyond are all zeros.
+    /// The buckets in use; never more than `capacity`. The others are all zeros.
     active: AtomicUsize,
     /// The buckets that the system has been made to supply; never fewer than `active`.
     supplied: Mutex<usize>,
@@ -128,7 +128,7 @@ impl Table {
         self.insert(board, entry);
     }
 
-    /// Takes the board's own slot, or else that of an earlier search, or else the one worth less.
+    /// Takes the board's own slot, or else the slot worth less. An entry of this search counts eightfold.
     #[inline(always)]
     fn insert(&self, board: Board, entry: Entry) {
         let [first, second] = &self.bucket(board).0;
@@ -139,13 +139,13 @@ impl Table {
         (if worth(first) <= worth(second) { first } else { second }).update(board, entry);
     }
 
-    /// Marks what is stored so far as the first to be replaced.
+    /// Marks the entries stored so far as the first to be replaced.
     pub fn begin_search(&mut self) {
         self.age = self.age.wrapping_add(1);
     }
 
     pub fn clear(&mut self) {
-        // SAFETY: that many buckets are within the mapping, and `&mut self` excludes other users.
+        // SAFETY: the active buckets are within the mapping, and `&mut self` excludes other users.
         unsafe { self.first.write_bytes(0, *self.active.get_mut()) };
         self.active = MIN_BUCKETS.into();
     }
