@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains evaluation weights from flank's own play. docs/training.md explains the method.
+# Trains evaluation weights from flank's own play. docs/internals/training.md explains the method.
 #
 #   scripts/train.sh FOLDER next      one more generation, from the built-in weights
 #   scripts/train.sh FOLDER rebuild   the built-in weights again, starting from the games of flank 0.1.0's network
@@ -96,12 +96,7 @@ fit 2 --lambda 0.6 --rate 0.1
 fit 1 --lambda 0.6 --rate 0.03
 calibrate
 
-# The constants that were tuned for the built-in weights are the best start for any others.
-constants=()
-while IFS=', ' read -r name _ value _; do
-    constants+=(--set "$name=$value")
-done < <("$flank" bench --constants)
-"$flank" train store "${weights[@]}" "${constants[@]}" --out "$folder/candidate.weights"
+cp "$made" "$folder/candidate.weights"
 
 engine="$(printf %q "$flank") --threads 1 --no-book"
 "$flank" match --engine "name=candidate $engine --weights $(printf %q "$folder/candidate.weights")" \

@@ -2,7 +2,7 @@
 """Fits the search's constants by SPSA, so that short searches agree with long ones.
 
 A position tells far more than a game for its cost, so this finds the rough values that `flank tune`
-and a match then confirm. docs/training.md has the method and an example.
+and a match then confirm. docs/internals/training.md has the method and an example.
 """
 
 import argparse

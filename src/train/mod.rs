@@ -1,4 +1,4 @@
-//! Learning the evaluation from flank's own play. `docs/training.md` has the method.
+//! Learning the evaluation from flank's own play. `docs/internals/training.md` has the method.
 
 mod calibrate;
 mod fit;
