@@ -51,7 +51,7 @@ fn a_long_solve_shows_its_pass_move_and_speed_on_standard_error() {
     assert_eq!(run.json_lines()[0]["score"], score);
     let shows =
         |words: [&str; 3]| run.stderr.lines().any(|line| words.iter().all(|word| line.contains(word)));
-    assert!(shows(["record 1: exact pass", ", move ", "M nodes/s"]), "{}", run.stderr);
+    assert!(shows(["record 1: exact iteration", ", move ", "M nodes/s"]), "{}", run.stderr);
     assert_eq!(flank(&["solve", "--threads", "1", "--progress", "0"], position).stderr, "");
 }
 

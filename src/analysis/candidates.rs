@@ -1,7 +1,7 @@
 //! The scored moves of one position, and how the book's scores take the place of a search's.
 
 use super::Discs;
-use crate::board::{Move, Position};
+use crate::board::{Game, Move, Position};
 use crate::book::Book;
 use crate::search::{Certainty, Line};
 
@@ -11,6 +11,8 @@ pub(crate) struct Candidate {
     /// It begins with the move, and is empty only if the game is over.
     pub line: Vec<Move>,
     pub score: Discs,
+    /// How many moves ahead of the position the score looks, not counting passes.
+    pub depth: u32,
     pub exact: bool,
     /// Its score is an estimate, but a solve has shown that another move is at least as good.
     pub is_ruled_out: bool,
@@ -21,6 +23,26 @@ impl Candidate {
     pub fn played(&self) -> Option<Move> {
         self.line.first().copied()
     }
+
+    /// Whether a solve has scored it or ruled it out.
+    pub fn is_settled(&self) -> bool {
+        self.exact || self.is_ruled_out
+    }
+
+    /// A book's score comes from a search at the end of its best line, so it looks that much further.
+    fn of_book(position: &Position, played: Move, score: Discs, book: &Book) -> Option<Self> {
+        let rest = book.best_line(&position.play(played).ok()?);
+        let mut line = Game::from_position(*position);
+        [played].iter().chain(rest.moves()).try_for_each(|&next| line.play(next)).ok()?;
+        let discs_before_leaf = (position.empties() - line.position().empties()).saturating_sub(1);
+        let depth = discs_before_leaf.saturating_add(book.depth_at_end_of(&line).unwrap_or(0));
+        let line = line.moves().to_vec();
+        Some(Self { line, score, depth, exact: false, is_ruled_out: false, from_book: true })
+    }
+
+    fn outweighs(&self, book_move: &Self) -> bool {
+        self.is_settled() || self.depth > book_move.depth
+    }
 }
 
 impl From<&Line> for Candidate {
@@ -29,6 +51,7 @@ impl From<&Line> for Candidate {
         Self {
             line: line.moves.clone(),
             score: line.score.into(),
+            depth: line.depth,
             exact,
             is_ruled_out: false,
             from_book: false,
@@ -36,40 +59,33 @@ impl From<&Line> for Candidate {
     }
 }
 
-/// Gives the moves that `book` knows its scores and lines, as it has searched far deeper than a
-/// review does, and sorts the moves best first. An exact score is never changed.
+/// Gives each move the book's score and line, unless its search was deeper than the book's or solved
+/// it. Then sorts the moves best first.
 pub(crate) fn adopt_book(candidates: &mut Vec<Candidate>, position: &Position, book: &Book) {
-    // The book also holds the best of the moves that leave it, so no other move can be better than that.
-    let (mut best_exit, mut best) = (None, None);
-    if candidates.iter().any(|candidate| !candidate.exact) {
-        for (played, score) in book.moves(position) {
-            let Ok(after) = position.play(played) else { continue };
-            let (score, rest) = (Discs::from(score), book.best_line(&after));
-            best = best.or(Some(score));
-            if rest.moves().is_empty() && !after.is_over() {
-                best_exit = best_exit.or(Some(score));
-            }
-            let line = [&[played], rest.moves()].concat();
-            match candidates.iter_mut().find(|known| known.played() == Some(played)) {
-                Some(known) if known.exact => {}
-                Some(known) => {
-                    // Where the book ends at once, the search knows better how play goes on.
-                    let line = if rest.moves().is_empty() { known.line.clone() } else { line };
-                    *known = Candidate { line, score, exact: false, is_ruled_out: false, from_book: true };
-                }
-                None => candidates.push(Candidate {
-                    line,
-                    score,
-                    exact: false,
-                    is_ruled_out: false,
-                    from_book: true,
-                }),
-            }
+    let listed = if candidates.iter().all(Candidate::is_settled) { Vec::new() } else { book.moves(position) };
+    let listed: Vec<_> = (listed.into_iter())
+        .filter_map(|(played, score)| Candidate::of_book(position, played, score.into(), book))
+        .collect();
+
+    // The book also holds the best of the moves that leave it, so no move that it lacks is better than that.
+    let leaves_book = |known: &&Candidate| {
+        known.line.len() == 1 && position.play(known.line[0]).is_ok_and(|after| !after.is_over())
+    };
+    if let Some(ceiling) = listed.iter().find(leaves_book).or(listed.first()) {
+        let is_listed = |other: &Candidate| listed.iter().any(|known| known.played() == other.played());
+        for other in candidates.iter_mut().filter(|other| !is_listed(other) && !other.outweighs(ceiling)) {
+            other.score = other.score.min(ceiling.score);
         }
     }
-    if let Some(ceiling) = best_exit.or(best) {
-        for other in candidates.iter_mut().filter(|other| !other.from_book && !other.exact) {
-            other.score = other.score.min(ceiling);
+    for known in listed {
+        match candidates.iter_mut().find(|searched| searched.played() == known.played()) {
+            Some(searched) if searched.outweighs(&known) => {}
+            // Where the book ends at once, the search knows better how play goes on.
+            Some(searched) if known.line.len() == 1 => {
+                *searched = Candidate { line: std::mem::take(&mut searched.line), ..known };
+            }
+            Some(searched) => *searched = known,
+            None => candidates.push(known),
         }
     }
     candidates.sort_by_key(|candidate| (-candidate.score, !candidate.from_book));

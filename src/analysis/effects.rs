@@ -7,7 +7,7 @@ use super::facts::{SideFacts, c_squares, region_of, x_squares};
 use crate::board::{Bitboard, Move, Position, Square};
 
 /// In a larger region it is too early to say who will play last.
-const LARGEST_PARITY_REGION: u32 = 8;
+pub(super) const LARGEST_PARITY_REGION: u32 = 8;
 
 /// Something that a move does, in the terms that players learn. JSON spells it in snake case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -12,7 +12,7 @@ mod discs;
 mod effects;
 mod explanation;
 mod facts;
-mod options;
+pub(crate) mod options;
 #[cfg(feature = "cli")]
 pub(crate) mod page;
 pub(crate) mod render;

@@ -7,7 +7,7 @@ use crate::search::Limits;
 
 /// A default review's depths for the best move and for all the others. `scripts/measure_review.py`
 /// measures what they cost and how accurate they are.
-const REVIEW_DEPTH: u32 = 15;
+pub(crate) const REVIEW_DEPTH: u32 = 15;
 const REVIEW_SURVEY_DEPTH: u32 = 11;
 /// By default, positions with at most this many empties are solved.
 pub(super) const SOLVED_EMPTIES: u32 = 20;
@@ -15,8 +15,16 @@ pub(super) const SOLVED_EMPTIES: u32 = 20;
 const WHOLLY_SOLVED_EMPTIES: u32 = 18;
 /// A solve of this many more empties than the depth adds little to a review's time.
 const EMPTIES_BEYOND_DEPTH: u32 = 12;
-/// The same for a review that is limited only by nodes or time.
+/// A review that is limited only by nodes or time solves positions with at most this many empties.
 const SOLVED_EMPTIES_WITHOUT_DEPTH: u32 = 16;
+/// The check of a move that would be blamed looks this much further than the review, which takes
+/// about thirty times as long.
+pub(crate) const CHECK_EXTRA_DEPTH: u32 = 8;
+/// A check gets this many times the review's nodes or time, and spends them on the best move alone.
+const CHECK_EFFORT: u32 = 4;
+/// A check is a solve this many empties before the review solves every position, up to a limit.
+const CHECK_EXTRA_EMPTIES: u32 = 4;
+pub(crate) const MOST_CHECK_EMPTIES: u32 = 24;
 
 /// The settings of [`Engine::review`](crate::Engine::review) and [`Engine::explain`](crate::Engine::explain).
 /// The default is that of the commands of the same names, and `None` restores a limit's default.
@@ -35,7 +43,8 @@ impl Default for StudyOptions {
 }
 
 impl StudyOptions {
-    /// Searches each position to these limits, unless it is solved.
+    /// Searches each position to these limits, unless it is solved. A review searches further before it
+    /// blames a move.
     pub fn limits(self, limits: impl Into<Option<Limits>>) -> Self {
         Self { limits: limits.into(), ..self }
     }
@@ -81,11 +90,40 @@ impl StudyOptions {
                 _ => ReviewPlan { all: survey, best: Some(solve.depth(REVIEW_DEPTH).pruned()) },
             };
         };
-        let in_proportion = given.depth.map_or(SOLVED_EMPTIES_WITHOUT_DEPTH, |depth| {
-            depth.saturating_add(EMPTIES_BEYOND_DEPTH).min(SOLVED_EMPTIES)
-        });
-        let is_solved = empties <= self.solved_empties.unwrap_or(in_proportion);
-        ReviewPlan::even(if is_solved { solve } else { given.clone() })
+        ReviewPlan::even(if empties <= self.review_solved_empties() { solve } else { given.clone() })
+    }
+
+    fn review_solved_empties(&self) -> u32 {
+        self.solved_empties.unwrap_or(match self.limits.as_ref().map(|given| given.depth) {
+            None => SOLVED_EMPTIES,
+            Some(None) => SOLVED_EMPTIES_WITHOUT_DEPTH,
+            Some(Some(depth)) => depth.saturating_add(EMPTIES_BEYOND_DEPTH).min(SOLVED_EMPTIES),
+        })
+    }
+
+    pub(super) fn checks_by_solving(&self, position: &Position) -> bool {
+        let solved = self.review_solved_empties();
+        position.empties() <= solved.saturating_add(CHECK_EXTRA_EMPTIES).min(MOST_CHECK_EMPTIES).max(solved)
+    }
+
+    /// The search that confirms a review's scores before a move is blamed.
+    pub(super) fn check_limits(&self, position: &Position) -> Limits {
+        if self.checks_by_solving(position) {
+            return Limits::default();
+        }
+        let mut limits = self.limits.clone().unwrap_or(Limits::default().depth(REVIEW_DEPTH)).pruned();
+        if let Some(depth) = limits.depth {
+            // A depth that reached the end of the game would be a solve, which could take hours.
+            let short_of_the_end = position.empties().saturating_sub(1);
+            limits = limits.depth(depth.saturating_add(CHECK_EXTRA_DEPTH).min(short_of_the_end).max(depth));
+        }
+        if let Some(nodes) = limits.nodes {
+            limits = limits.nodes(nodes.saturating_mul(CHECK_EFFORT.into()));
+        }
+        if let Some(time) = limits.time {
+            limits = limits.time(time.saturating_mul(CHECK_EFFORT));
+        }
+        limits
     }
 }
 

@@ -3,9 +3,13 @@
 /// How many characters of a text a message quotes.
 const EXCERPT_CHARS: usize = 30;
 
-/// `text` with its control characters, which could break a line or drive a terminal, made spaces.
+/// `text` with its control characters, which could break a line or drive a terminal, made spaces. So
+/// are U+FFFE and U+FFFF, the only other characters that XML forbids.
 pub(crate) fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }
 
 /// The start of `text`, quoted for a message.

@@ -42,9 +42,9 @@ fn a_review_comes_move_by_move_and_can_be_cancelled() {
     let (mut engine, record) = (Engine::new(&options(1)).unwrap(), GameRecord::from(random_game(1, 30)));
     let study = StudyOptions::default().limits(Limits::default().depth(2)).book(None);
     let mut seen = Vec::new();
-    let review =
-        engine.review_with(&record, &study, &Cancel::new(), |index, ply| seen.push((index, ply.played)));
-    assert!(review.unwrap().plies.iter().map(|ply| ply.played).enumerate().rev().eq(seen));
+    let review = engine
+        .review_with(&record, &study, &Cancel::new(), |index, ply| seen.push((index, ply.played.played)));
+    assert!(review.unwrap().plies.iter().map(|ply| ply.played.played).enumerate().rev().eq(seen));
 
     let (cancel, mut calls) = (Cancel::new(), 0);
     let stop = |_, _: &_| {

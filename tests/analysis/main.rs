@@ -1,6 +1,7 @@
 //! The reader and the analysis commands, through the real binary.
 
 mod batches;
+mod blame;
 #[path = "../common/mod.rs"]
 mod common;
 mod explain;

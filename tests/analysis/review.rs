@@ -1,9 +1,11 @@
 //! `flank review`.
 
+use std::collections::BTreeSet;
+
 use flank::{Move, Position};
 use serde_json::{Value, json};
 
-use crate::{WIPEOUT, game_with_pass, lines, minimax, random_game, succeed};
+use crate::{WIPEOUT, game_with_pass, lines, minimax, path_text, random_game, succeed};
 
 const QUICK: &str = "review --depth 2 --exact 7 --threads 1";
 
@@ -262,8 +264,66 @@ fn a_default_review_proves_every_loss_from_twenty_empties() {
     let [quick, full] = ["", "--exact 20"].map(|flags| {
         let review = succeed(&format!("review --json --threads 1 {flags}"), &ending).json_lines().remove(0);
         let plies = review["moves"].as_array().unwrap();
-        assert_eq!(plies[0]["exact"], false);
         plies[1..].iter().map(|ply| json!([ply["exact"], ply["best_score"], ply["loss"]])).collect::<Vec<_>>()
     });
     assert!(quick == full && quick.iter().all(|ply| ply[0] == true), "{quick:?} {full:?}");
+}
+
+#[test]
+fn the_mistakes_that_recur_are_those_of_the_player_asked_for() {
+    let games = lines(
+        [0, 1].map(|_| json!({"black": "Ann", "white": "Bob", "moves": random_game(2, 0).transcript()})),
+    );
+    let culprits = |flags: &str| {
+        let totals = succeed(&format!("{QUICK} --json --totals {flags}"), &games).json_lines().remove(2);
+        let recurring = totals["totals"]["recurring"].as_array().unwrap().iter();
+        recurring.map(|mistake| mistake["players"][0].as_str().unwrap().to_owned()).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(json!(["", "--player bob"].map(culprits)), json!([["Ann", "Bob"], ["Bob"]]));
+}
+
+#[test]
+fn the_review_says_where_the_game_left_the_book() {
+    let book = flank::Book::built_in();
+    let main_line = book.best_line(&Position::START);
+    let (last, first_unlisted) = (main_line.position(), |position: &Position| {
+        position
+            .legal_moves()
+            .into_iter()
+            .find(|&legal| book.moves(position).iter().all(|known| known.0 != legal))
+    });
+    let exit = |game: &flank::Game, flags| {
+        let review = review_of(flags, &game.transcript());
+        json!([review["left_book_at"], review["book_move"]])
+    };
+    assert_eq!(exit(&main_line, ""), json!([null, null]));
+
+    let mut game = main_line.clone();
+    game.play(last.legal_moves()[0]).unwrap();
+    assert_eq!(exit(&game, ""), json!([game.moves().len(), null]));
+    assert_eq!(exit(&game, "--no-book"), json!([null, null]));
+
+    game.undo();
+    let unlisted =
+        std::iter::from_fn(|| game.undo().map(|_| first_unlisted(&game.position()))).flatten().next();
+    let best = book.moves(&game.position())[0].0;
+    game.play(unlisted.unwrap()).unwrap();
+    assert_eq!(exit(&game, ""), json!([game.moves().len(), best]));
+    assert!(succeed(QUICK, game.transcript()).stdout.contains("The game left the book at move"));
+}
+
+#[test]
+fn a_deeper_search_overrides_the_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("shallow.book");
+    let book = path_text(&book);
+    succeed(&format!("book build {book} --depth 2 --positions 5 --threads 1"), "");
+    for (depth, from_book) in [(1, true), (12, false)] {
+        let flags = format!("--json --threads 1 --depth {depth} --book {book}");
+        let explanation = succeed(&format!("explain {flags}"), "f5").json_lines().remove(0);
+        let review = succeed(&format!("review {flags}"), "f5").json_lines().remove(0);
+        let any_from_book =
+            explanation["moves"].as_array().unwrap().iter().any(|facts| facts["book"] == true);
+        assert_eq!([json!(any_from_book), review["moves"][0]["book"].clone()], [from_book, from_book]);
+    }
 }

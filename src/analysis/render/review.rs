@@ -60,7 +60,21 @@ impl Ply {
             Verdict::Blunder => "A blunder",
         };
         let reason = self.reason.as_ref().map(|reason| format!(" {reason}.")).unwrap_or_default();
-        format!("{judgement}: it loses {loss}, and {} scores {:+}.{reason}", best.played, best.score)
+        let meaning = self.meaning().filter(|_| self.verdict.is_error() || self.changed_result());
+        let meaning = meaning.map(|meaning| format!(" {meaning}")).unwrap_or_default();
+        format!("{judgement}: it loses {loss}, and {} scores {:+}.{meaning}{reason}", best.played, best.score)
+    }
+
+    /// What the loss did to the result and to the winning chances, in a sentence.
+    fn meaning(&self) -> Option<String> {
+        let (side, [before, after]) =
+            (self.side().title(), [self.best_chances(), self.chances()].map(f64::round));
+        let chances = format!("{side}'s winning chances fall from {before}% to {after}%");
+        match self.change_of_result() {
+            Some(change) if before > after => Some(format!("It turns {change}, and {chances}.")),
+            Some(change) => Some(format!("It turns {change}.")),
+            None => (before > after).then(|| format!("{chances}.")),
+        }
     }
 
     /// The punishing line and the better one, each in a sentence. A game's last move has no punishment.
@@ -108,17 +122,27 @@ impl Review {
         }
     }
 
+    /// Where the game left the book, in a sentence.
+    pub(crate) fn book_exit(&self) -> Option<String> {
+        let ply = &self.plies[self.left_book?];
+        let how = match self.book_move {
+            Some(best) => format!("with {}'s {} instead of {best}", ply.side().title(), ply.played.played),
+            None => "where the book ends".into(),
+        };
+        Some(format!("The game left the book at move {}, {how}.", ply.number?))
+    }
+
     fn findings(&self) -> Vec<String> {
         let sides = [Color::Black, Color::White].map(|side| match self.record.name(side) {
             "" => format!("{} {}.", side.title(), self.describe(side)),
             name => format!("{} ({}) {}.", side.title(), printable(name), self.describe(side)),
         });
         let opening = self.opening.map(|name| format!("Opening: {name}."));
-        opening.into_iter().chain(sides).chain([self.conclusion()]).collect()
+        opening.into_iter().chain(self.book_exit()).chain(sides).chain([self.conclusion()]).collect()
     }
 
-    fn listed(&self) -> impl Iterator<Item = (usize, &Ply)> {
-        self.plies.iter().enumerate().filter(|&(index, _)| self.is_listed(index))
+    fn listed_plies(&self) -> impl Iterator<Item = (usize, &Ply)> {
+        self.listed().into_iter().map(|index| (index, &self.plies[index]))
     }
 
     /// The game with a score and a comment on each move, to be written in any format.
@@ -149,8 +173,9 @@ impl Review {
             // A line that goes on from the game's last move would be read as more of the game.
             (!branch.moves().starts_with(game.moves())).then(|| GameRecord::from(branch))
         };
-        let lines =
-            self.listed().flat_map(|(at, ply)| [branch(at, &ply.best_line), branch(at + 1, &ply.punishment)]);
+        let lines = self
+            .listed_plies()
+            .flat_map(|(at, ply)| [branch(at, &ply.best_line), branch(at + 1, &ply.punishment)]);
         write_sgf_with_variations(&self.annotated(), &lines.flatten().collect::<Vec<_>>())
     }
 }
@@ -161,7 +186,7 @@ impl fmt::Display for Review {
         writeln!(f, "{black} vs {white}, {}", circumstances(&self.record).join(", "))?;
         f.write_str(&PLIES.header())?;
         self.plies.iter().try_for_each(|ply| f.write_str(&row(ply)))?;
-        for (_, ply) in self.listed() {
+        for (_, ply) in self.listed_plies() {
             let (number, side) = (ply.number.unwrap_or_default(), ply.side().title());
             writeln!(
                 f,
@@ -169,7 +194,9 @@ impl fmt::Display for Review {
                 ply.played.played,
                 counted(ply.loss(), "disc")
             )?;
-            ply.lines_in_words().iter().try_for_each(|sentence| writeln!(f, "  {sentence}"))?;
+            for sentence in ply.meaning().into_iter().chain(ply.lines_in_words()) {
+                writeln!(f, "  {sentence}")?;
+            }
         }
         self.findings().iter().try_for_each(|finding| writeln!(f, "{finding}"))
     }

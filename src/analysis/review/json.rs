@@ -20,8 +20,12 @@ struct GameJson<'a> {
     finished: bool,
     /// Black's, in the last position.
     final_score: Discs,
+    final_chances: f64,
     loser: Option<Color>,
     lost_at: Option<u32>,
+    listed: Vec<u32>,
+    left_book_at: Option<u32>,
+    book_move: Option<Move>,
     moves: Vec<PlyJson<'a>>,
 }
 
@@ -46,6 +50,9 @@ struct PlyJson<'a> {
     best: Move,
     best_score: Discs,
     loss: Discs,
+    chances: f64,
+    best_chances: f64,
+    changed_result: bool,
     exact: bool,
     book: bool,
     verdict: Verdict,
@@ -66,6 +73,9 @@ impl<'a> PlyJson<'a> {
             best: ply.best().played,
             best_score: ply.best().score,
             loss: ply.loss(),
+            chances: ply.chances(),
+            best_chances: ply.best_chances(),
+            changed_result: ply.changed_result(),
             exact: ply.is_exact(),
             book: ply.book,
             verdict: ply.verdict,
@@ -90,7 +100,7 @@ impl Serialize for Review {
             name: Some(self.record.name(side)).filter(|name| !name.is_empty()),
             summary: self.summary(side),
         };
-        let black_moves_next = self.last.side_to_move() == Color::Black;
+        let number = |index: usize| self.plies[index].number;
         let json = GameJson {
             id,
             black: player(Color::Black),
@@ -99,9 +109,13 @@ impl Serialize for Review {
             transcript: game.transcript(),
             opening: self.opening,
             finished: self.last.is_over(),
-            final_score: if black_moves_next { self.last_score } else { -self.last_score },
+            final_score: self.final_score(),
+            final_chances: self.final_chances(),
             loser: self.loser(),
-            lost_at: self.losing_ply.and_then(|index| self.plies[index].number),
+            lost_at: self.losing_ply.and_then(number),
+            listed: self.listed().into_iter().filter_map(number).collect(),
+            left_book_at: self.left_book.and_then(number),
+            book_move: self.book_move,
             moves: self.plies.iter().map(|ply| PlyJson::new(ply, id)).collect(),
         };
         json.serialize(serializer)

@@ -1,16 +1,23 @@
 //! What each move of a game cost.
 //!
-//! This file has the result and the rules that judge it. `search` finds the scores, `reasons` says
-//! how a bad move differs from the best, and `totals` adds up many games.
+//! This file has the result and the rules that judge it. `search` finds and checks the scores,
+//! `scoresheet` backs them up through the game, `chances` turns them into winning chances, `reasons` and
+//! `ending` say how a bad move differs from the best, and `totals` adds up many games.
 
+mod chances;
+mod ending;
 mod json;
 mod reasons;
+mod scoresheet;
 mod search;
 #[cfg(feature = "cli")]
 pub(crate) mod totals;
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
+use self::chances::winning_chances;
 use super::Discs;
 use crate::board::{Color, Move, Position};
 use crate::formats::GameRecord;
@@ -92,6 +99,23 @@ pub struct Scored {
     pub exact: bool,
 }
 
+impl Scored {
+    fn standing(self) -> Ordering {
+        is_behind(-self.score, self.exact).cmp(&is_behind(self.score, self.exact))
+    }
+
+    fn standing_in_words(self) -> &'static str {
+        match (self.standing(), self.exact) {
+            (Ordering::Greater, true) => "a win",
+            (Ordering::Equal, true) => "a draw",
+            (Ordering::Less, true) => "a loss",
+            (Ordering::Greater, false) => "a lead",
+            (Ordering::Equal, false) => "an even game",
+            (Ordering::Less, false) => "a deficit",
+        }
+    }
+}
+
 /// One move of a reviewed game, which may be a pass.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -109,7 +133,7 @@ pub struct Ply {
     pub book: bool,
     /// How good the move was.
     pub verdict: Verdict,
-    /// For a mistake, a blunder or the losing move: how it differs from the best, if the board shows that.
+    /// For a [listed](Review::is_listed) move: how it differs from the best, if the board shows that.
     pub reason: Option<String>,
     /// The best move and the play expected after it. It is empty if the move made lost nothing.
     pub best_line: Vec<Move>,
@@ -136,6 +160,33 @@ impl Ply {
     /// The discs that the player is blamed for.
     pub fn loss(&self) -> Discs {
         if self.verdict == Verdict::Imposed { Discs::ZERO } else { self.best().score - self.played.score }
+    }
+
+    /// The share of the points, in per cent, that tournament players take from the position after the move.
+    pub fn chances(&self) -> f64 {
+        self.chances_after(self.played)
+    }
+
+    /// The [chances](Self::chances) that the best move would have left.
+    pub fn best_chances(&self) -> f64 {
+        self.chances_after(self.best())
+    }
+
+    fn chances_after(&self, choice: Scored) -> f64 {
+        winning_chances(choice.score, self.position.empties() - u32::from(choice.played != Move::Pass))
+    }
+
+    /// Whether it gave away a win or a draw. An estimate within 2 discs of zero counts as a draw, and
+    /// the move must then be a mistake or a blunder.
+    pub fn changed_result(&self) -> bool {
+        let is_beyond_doubt = if self.exact { self.was_chosen() } else { self.verdict.is_error() };
+        is_beyond_doubt && self.played.standing() < self.best().standing()
+    }
+
+    /// Such as `a win into a draw`.
+    pub(crate) fn change_of_result(&self) -> Option<String> {
+        let [before, after] = [self.best(), self.played].map(Scored::standing_in_words);
+        self.changed_result().then(|| format!("{before} into {after}"))
     }
 
     fn was_chosen(&self) -> bool {
@@ -175,6 +226,10 @@ pub struct Review {
     last_is_exact: bool,
     /// The index of the ply at which the [loser](Self::loser) went behind for good.
     pub losing_ply: Option<usize>,
+    /// The index of the first ply after the last that the book lists, if the game left the book.
+    pub left_book: Option<usize>,
+    /// The book's best move in place of that ply, unless the book ends there.
+    pub book_move: Option<Move>,
     /// Positions that the searches visited.
     pub nodes: u64,
 }
@@ -215,9 +270,32 @@ impl Review {
         bad.clone().find(|&index| is_decisive(&self.plies[index])).or_else(|| bad.next())
     }
 
-    /// Whether the ply at `index` is worth a reader's time: a mistake, a blunder or the losing move.
+    /// Whether the ply at `index` is worth a reader's time: a mistake, a blunder, the losing move or
+    /// any other that [changed the result](Ply::changed_result).
     pub fn is_listed(&self, index: usize) -> bool {
-        self.plies.get(index).is_some_and(|ply| ply.verdict.is_error()) || self.losing_ply == Some(index)
+        self.plies.get(index).is_some_and(|ply| ply.verdict.is_error() || self.is_turning_point(index))
+    }
+
+    fn is_turning_point(&self, index: usize) -> bool {
+        self.plies[index].changed_result() || self.losing_ply == Some(index)
+    }
+
+    /// The indexes of the [listed](Self::is_listed) plies: first the losing move and the others that
+    /// changed the result, and then the rest, each group in the order of play.
+    pub fn listed(&self) -> Vec<usize> {
+        let mut listed: Vec<_> = (0..self.plies.len()).filter(|&index| self.is_listed(index)).collect();
+        listed.sort_by_key(|&index| !self.is_turning_point(index));
+        listed
+    }
+
+    /// Black's [chances](Ply::chances) in the last position.
+    pub fn final_chances(&self) -> f64 {
+        winning_chances(self.final_score(), if self.last.is_over() { 0 } else { self.last.empties() })
+    }
+
+    /// Black's score in the last position.
+    pub(crate) fn final_score(&self) -> Discs {
+        if self.last.side_to_move() == Color::Black { self.last_score } else { -self.last_score }
     }
 
     /// How `side` played.

@@ -1,11 +1,11 @@
 //! How a bad move differs from the best.
 //!
 //! Every reason is true of one of the two moves and false of the other. Only the search knows whether
-//! it is what cost the discs.
+//! it is what cost the discs. The reasons here are read off the board; `ending` has those of a solved ending.
 
 use itertools::Itertools;
 
-use super::Ply;
+use super::{Ply, ending};
 use crate::analysis::effects::Change;
 use crate::analysis::{Effect, counted};
 use crate::board::{Bitboard, Move, Square};
@@ -17,7 +17,7 @@ const MOST_REASONS: usize = 2;
 const CORNER_HORIZON: usize = 7;
 
 /// A phrase, by its subject.
-enum Fact {
+pub(super) enum Fact {
     OfPlayed(String),
     OfBest(String),
 }
@@ -25,10 +25,7 @@ enum Fact {
 /// The most telling differences as a sentence without its stop, or `None` if the board shows none.
 pub(super) fn reason(ply: &Ply) -> Option<String> {
     let (played, best) = (ply.played.played, ply.best().played);
-    let (bad, good) = (Change::of(&ply.position, played), Change::of(&ply.position, best));
-    let mut facts = effects(&bad, &good);
-    facts.extend(later_corner(ply, &bad));
-    facts.extend(counts(ply, &bad, &good));
+    let mut facts = if ply.is_exact() { ending::facts(ply) } else { midgame_facts(ply) };
     if facts.is_empty() {
         facts.extend(reply(ply));
     }
@@ -43,6 +40,11 @@ pub(super) fn reason(ply: &Ply) -> Option<String> {
     let sentence =
         clauses.map(|(subject, phrases)| format!("{subject} {}", phrases.join(" and "))).join("; ");
     (!sentence.is_empty()).then_some(sentence)
+}
+
+fn midgame_facts(ply: &Ply) -> Vec<Fact> {
+    let [bad, good] = [ply.played, ply.best()].map(|choice| Change::of(&ply.position, choice.played));
+    effects(&bad, &good).into_iter().chain(later_corner(ply, &bad)).chain(counts(ply, &bad, &good)).collect()
 }
 
 /// The harm that only the bad move does, and then the good that only the best does.

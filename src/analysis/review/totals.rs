@@ -81,8 +81,8 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// `index` is the game's number among the inputs.
-    pub fn new(index: u64, review: &Review) -> Self {
+    /// `index` is the game's number among the inputs. Only the bad moves of `studied` sides can recur.
+    pub fn new(index: u64, review: &Review, studied: impl Fn(Color) -> bool) -> Self {
         let name = |side| player(&review.record, side);
         let mut players = [Color::Black, Color::White].map(|side| (name(side), [Sums::default(); 3]));
         let mut bad_moves = Vec::new();
@@ -95,7 +95,7 @@ impl Tally {
             let phase = 2 - (ply.position.empties().saturating_sub(1) / MOVES_IN_A_PHASE).min(2);
             let sums = &mut players[usize::from(ply.side() == Color::White)].1[phase as usize];
             *sums = sums.plus(&Sums::of(ply));
-            if ply.loss() >= SMALLEST_RECURRING_LOSS {
+            if ply.loss() >= SMALLEST_RECURRING_LOSS && studied(ply.side()) {
                 let [before, after] = [&ply.position, after].map(|position| position.board().canonical().0);
                 bad_moves.push(Occurrence {
                     key: [before.mover, before.opponent, after.mover, after.opponent],

@@ -8,6 +8,7 @@ use anyhow::Context;
 
 use super::batch::{BatchArgs, BookArgs, Run, exit_code, json_line};
 use crate::analysis::batch::{Answer, Collector, Entry, Job, Workload};
+use crate::analysis::options::{CHECK_EXTRA_DEPTH, MOST_CHECK_EMPTIES, REVIEW_DEPTH};
 use crate::analysis::render::review::{circumstances, player};
 use crate::analysis::review::totals::{Accumulator, Tally};
 use crate::analysis::{StudyOptions, page};
@@ -15,6 +16,7 @@ use crate::board::Color;
 use crate::cli::options::{EngineArgs, LimitArgs};
 use crate::cli::study::FilterArgs;
 use crate::cli::{BadUsage, Outcome};
+use crate::database::Filter;
 use crate::engine::{Cancelled, Engine};
 use crate::formats::{Format, GameRecord};
 use crate::search::Cancel;
@@ -23,8 +25,11 @@ use crate::sys::output::Output;
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("layout").args(["json", "sgf", "ggf"]),
-    after_help = "The limits are for each position; with none it looks 13 moves ahead for the best move.\n\n\
-    Examples:\n  flank review game.pgn --html review.html\n  flank review games.wtb --json --out reviews.jsonl"
+    after_help = format!(
+        "The limits are for each position; with none it looks {REVIEW_DEPTH} moves ahead for the best move. \
+        Before it blames a move it looks {CHECK_EXTRA_DEPTH} moves further, or solves from {MOST_CHECK_EMPTIES} empties.\n\n\
+        Examples:\n  flank review examples/game.pgn --html review.html\n  flank review games.wtb --json --out reviews.jsonl"
+    )
 )]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
@@ -118,7 +123,8 @@ pub(super) fn run(args: &Args) -> Outcome {
     };
     // A file gets the tallies in any case, so that a later run can add --totals.
     let tallies = shows_totals || (layout == Layout::Json && args.batch.out.is_some());
-    let totals = run.answer(&Reviewer { options, layout, tallies, draws: html.is_some() }, &mut gathered)?;
+    let reviewer = Reviewer { options, filter: args.filter.filter(), layout, tallies, draws: html.is_some() };
+    let totals = run.answer(&reviewer, &mut gathered)?;
     if let (Some(html), Some(sections)) = (html, gathered.sections) {
         let nothing = || format!("{} was not written: there is no game to show", html.path().display());
         write_page(&html, Some(sections).filter(|_| totals.answered > 0).with_context(nothing)?)?;
@@ -137,10 +143,19 @@ fn write_page(html: &Output, mut sections: File) -> anyhow::Result<()> {
 
 struct Reviewer {
     options: StudyOptions,
+    filter: Filter,
     layout: Layout,
     tallies: bool,
     /// Whether each game needs its section of the web page.
     draws: bool,
+}
+
+impl Reviewer {
+    /// With `--player`, the mistakes of that player's opponents are of no interest.
+    fn is_studied(&self, record: &GameRecord, side: Color) -> bool {
+        self.filter.color.is_none_or(|color| color == side)
+            && self.filter.player.as_ref().is_none_or(|player| player.are_in(record.name(side)))
+    }
 }
 
 impl Job for Reviewer {
@@ -159,7 +174,8 @@ impl Job for Reviewer {
         };
         let attachment = self.draws.then(|| page::section(entry.index, &review));
         let mut answer = Answer { text, attachment, nodes: review.nodes, ..Answer::default() };
-        answer.outcome.tally = self.tallies.then(|| serde_json::json!(Tally::new(entry.index, &review)));
+        let tally = || Tally::new(entry.index, &review, |side| self.is_studied(&entry.record, side));
+        answer.outcome.tally = self.tallies.then(|| serde_json::json!(tally()));
         Ok(answer)
     }
 

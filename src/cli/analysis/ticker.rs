@@ -59,17 +59,17 @@ impl TickerArgs {
 }
 
 fn describe(stage: &Stage, elapsed: Duration) -> String {
-    let pass = match stage.iteration {
+    let iteration = match stage.iteration {
         None => "starting".into(),
-        Some((_, Certainty::Selective(percent))) => format!("{percent} % pass"),
-        Some((_, Certainty::Outcome)) => "win/draw/loss pass".into(),
-        Some((_, Certainty::Exact)) => "exact pass".into(),
+        Some((_, Certainty::Selective(percent))) => format!("{percent} % iteration"),
+        Some((_, Certainty::Outcome)) => "win/draw/loss iteration".into(),
+        Some((_, Certainty::Exact)) => "exact iteration".into(),
         Some((depth, _)) => format!("depth {depth}"),
     };
     let score = |words, score: Option<Score>| score.map(|score| format!("{words} {:+.0}", score.discs()));
     let (nodes, seconds) = (stage.nodes as f64 / 1e6, elapsed.as_secs_f64());
     let parts = [
-        Some(pass),
+        Some(iteration),
         score("expecting", stage.guess.filter(|_| stage.at_least.or(stage.at_most).is_none())),
         score("at least", stage.at_least),
         score("at most", stage.at_most),
