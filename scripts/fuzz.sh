@@ -20,8 +20,13 @@ for target in $targets; do
     corpus=fuzz/corpus/$target
     mkdir -p "$corpus"
     case $target in
-        # Without its checksum, which the target adds.
-        book) head -c 304 tests/fixtures/book-v1.bin >"$corpus/seed" ;;
+        # Those that end in a checksum are without it, since the target adds one.
+        book)
+            cp tests/fixtures/book-v2.bin fuzz/seeds/book/* "$corpus"
+            for name in book-v1 book-packed-v1; do
+                head -c $(($(wc -c <tests/fixtures/$name.bin) - 4)) tests/fixtures/$name.bin >"$corpus/$name"
+            done
+            ;;
         weights) cp crates/core/tests/fixtures/weights-v1.seed tests/fixtures/selfplay-v1.games "$corpus" ;;
         match_records) cp tests/fixtures/match/records-1.jsonl fuzz/seeds/"$target"/* "$corpus" ;;
         *) cp fuzz/seeds/"$target"/* "$corpus" ;;

@@ -112,3 +112,44 @@ fn the_tree_agrees_with_replaying_every_game() {
         assert_eq!(counted, games.iter().filter_map(reached).count(), "{position}");
     }
 }
+
+#[test]
+fn a_game_that_two_files_have_counts_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = GAMES.lines().next().unwrap();
+    let turned =
+        first.replace("f5d6c3d3c4f4", "c4e3f6e6f5c5").replace("Ann Lee", "LEE, Ann").replace("-03-01", "");
+    let files = [GAMES.to_owned(), turned, format!("{first}\n{first}\n{}", first.replace("Bo", "Cy"))];
+    let paths: Vec<_> =
+        (0..3).map(|index| folder.path().join(index.to_string()).display().to_string()).collect();
+    paths.iter().zip(files).for_each(|(path, games)| std::fs::write(path, games).unwrap());
+    let count =
+        |files: usize| tree(&paths[..files].iter().map(String::as_str).collect::<Vec<_>>(), "")[0][1].clone();
+    // The third file has the first game twice, and once more with another opponent.
+    assert_eq!([count(1), count(2), count(3)], [4, 4, 6]);
+}
+
+#[test]
+fn departures_are_ranked_by_games_times_loss_with_their_refutations() {
+    let game =
+        |moves| format!("{{\"black\":\"Bo\",\"white\":\"Ann\",\"moves\":\"{moves}\",\"result\":\"1-0\"}}\n");
+    // The Parallel is played three times in two orientations, and once followed by a move to an X-square.
+    let games = ["f5f4e3f6", "f5f4e3f6", "c4c5d6c3", "f5d6c3d3", "f5f6e6f4g5e7f7g7"].map(game).concat();
+    let flags = ["games", "--player", "ann", "--scores", "--depth", "6", "--threads", "1", "--hash", "1"];
+    let rows = flank(&[&flags[..], &["--json"]].concat(), &games).json_lines();
+    assert!(rows[0]["move"] == "f5" && rows[0]["loss"] == 0.0 && rows[0]["score"].is_number());
+    let departures: Vec<_> = rows.iter().filter(|row| row["departure"].is_number()).collect();
+    let cost = |row: &&Value| row["games"].as_f64().unwrap() * row["loss"].as_f64().unwrap();
+    assert!(departures.len() >= 2 && departures.is_sorted_by_key(|row| -cost(row)));
+    let parallel = departures.iter().find(|row| row["after"] == "f5" && row["move"] == "f4").unwrap();
+    assert_eq!([&parallel["games"], &parallel["reached"], &parallel["losses"]], [3, 5, 3]);
+    for row in departures {
+        let mut line = flank::parse_game(row["after"].as_str().unwrap()).unwrap().game;
+        assert!(row["side"] == "white" && row["best"] != row["move"] && row["refutation"][0].is_string());
+        for played in [&row["move"]].into_iter().chain(row["refutation"].as_array().unwrap()) {
+            line.play(played.as_str().unwrap().parse().unwrap()).unwrap();
+        }
+    }
+    let table = flank(&flags, &games).stdout;
+    assert!(table.contains("engine") && table.contains("3 of 5"), "{table}");
+}

@@ -2,33 +2,36 @@
 //! backed up from those moves by negamax.
 //!
 //! No links are stored. A move is in the book if the position after it is, so transpositions
-//! cannot be missed.
+//! cannot be missed. `docs/internals/book.md` has the layouts and the method of growth.
 
-mod file;
-mod graph;
-mod grow;
+#[cfg(feature = "cli")]
+pub(crate) mod grow;
 mod lookup;
-mod merge;
-mod played;
-mod question;
-mod shared_file;
-#[cfg(test)]
+mod record;
+#[cfg(feature = "cli")]
+mod repertoire;
+mod store;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
-use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
 
-pub use file::BookError;
-use file::Record;
-pub(crate) use graph::check_room;
-pub(crate) use grow::{Grower, Growth};
-pub(crate) use played::PlayedPositions;
-pub(crate) use question::Question;
-pub(crate) use shared_file::{LOCK_PATIENCE, SaveError, SharedFile};
+use itertools::Itertools;
 
-use crate::board::{Bitboard, Board, Score, Square};
+use record::{Census, Effort, Key, Leaf, Positions, Record};
+#[cfg(feature = "cli")]
+pub(crate) use repertoire::{Repertoire, RepertoireLine, Syllabus, mirror_images};
+pub use store::BookError;
+#[cfg(feature = "cli")]
+pub(crate) use store::BookFormat;
+use store::{Origin, Run};
+
+use crate::board::Board;
 
 /// An opening book: scored moves for the positions that games usually begin with. A position is
-/// found however it was reached, turned or mirrored. The default book is empty.
+/// found however it was reached, turned or mirrored. The default book is empty, and clones share
+/// their positions.
 ///
 /// ```
 /// use flank::{Book, Position};
@@ -37,94 +40,72 @@ use crate::board::{Bitboard, Board, Score, Square};
 /// let position = Position::START.play("f5".parse()?)?;
 /// let (best, score) = book.moves(&position)[0];
 /// assert_eq!(book.best_line(&position).moves()[0], best);
-/// assert!(score.discs().abs() < 4.0);
+/// assert_eq!(book.score(&position), Some(score));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Book {
-    /// Sorted by board. Each board is canonical, and its mover has a square to play.
-    records: Cow<'static, [Record]>,
-}
+#[derive(Clone, Default)]
+pub struct Book(Arc<Contents>);
 
-/// The best of a position's moves that lead out of the book.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Leaf {
-    square: Square,
-    /// From the mover's view.
-    score: Score,
-    effort: Effort,
-}
-
-/// The search that scored a leaf.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Effort {
-    pub depth: u8,
-    /// Tells one set of weights from another.
-    pub weights: u16,
-}
-
-/// How the book files a position.
-#[derive(Clone, Copy, PartialEq)]
-enum Key {
-    /// The game is over, with this result for the mover.
-    Over(Score),
-    /// Under this canonical board, which is the opponent's if the mover has to pass.
-    Board { board: Board, passed: bool },
-}
-
-impl Key {
-    fn of(board: Board) -> Self {
-        if !board.legal_squares().is_empty() {
-            Self::Board { board: board.canonical().0, passed: false }
-        } else if !board.passed().legal_squares().is_empty() {
-            Self::Board { board: board.passed().canonical().0, passed: true }
-        } else {
-            Self::Over(Score::from_discs(board.final_score()))
-        }
-    }
-
-    fn board(self) -> Option<Board> {
-        match self {
-            Self::Over(_) => None,
-            Self::Board { board, .. } => Some(board),
-        }
-    }
-}
-
-/// The squares on which the mover leaves the book, with the game still going.
-fn outside_moves(board: Board, in_book: impl Fn(Board) -> bool) -> Bitboard {
-    let leaves_book =
-        |&square: &Square| Key::of(board.play(square)).board().is_some_and(|child| !in_book(child));
-    board
-        .legal_squares()
-        .into_iter()
-        .filter(leaves_book)
-        .fold(Bitboard::EMPTY, |set, square| set | square.into())
+#[derive(Default)]
+struct Contents {
+    /// Oldest first. A record replaces any of its board in an earlier run.
+    runs: Vec<Arc<Run>>,
+    census: Census,
+    origin: Origin,
 }
 
 impl Book {
+    fn new(runs: Vec<Arc<Run>>, census: Census, origin: Origin) -> Self {
+        Self(Arc::new(Contents { runs, census, origin }))
+    }
+
+    /// The records must be sorted.
+    fn from_records(records: Vec<Record>, origin: Origin) -> Self {
+        let census = Census::of(records.iter().copied());
+        Self::new(vec![Arc::new(Run::Memory(records))], census, origin)
+    }
+
     /// How many positions it holds, counting turned and mirrored ones once.
     pub fn len(&self) -> usize {
-        self.records.len()
+        self.0.census.positions as usize
     }
 
     /// Whether it holds no position.
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+        self.len() == 0
     }
 
-    fn index(&self, canonical: Board) -> Option<usize> {
-        self.records.binary_search_by_key(&canonical, Record::board).ok()
+    /// In the order of their boards.
+    fn records(&self) -> impl Iterator<Item = Record> {
+        newest_records(&self.0.runs)
     }
+}
 
-    /// The mover's score, if the position is in the book or the game is over.
-    fn value(&self, key: Key) -> Option<Score> {
-        match key {
-            Key::Over(result) => Some(result),
-            Key::Board { board, passed } => {
-                let value = self.records[self.index(board)?].value();
-                Some(if passed { -value } else { value })
-            }
-        }
+/// The last record of each board in `runs`, in the order of the boards.
+fn newest_records(runs: &[Arc<Run>]) -> impl Iterator<Item = Record> {
+    let newest_first = runs.iter().rev().flat_map(|run| run.slices()).enumerate();
+    newest_first
+        .map(|(age, slice)| slice.iter().map(move |record| (record, age)))
+        .kmerge_by(|(a, a_age), (b, b_age)| (a.board(), a_age) < (b.board(), b_age))
+        .map(|(record, _)| *record)
+        .dedup_by(|a, b| a.board() == b.board())
+}
+
+impl Positions for Book {
+    fn find(&self, canonical: Board) -> Option<Record> {
+        let found = self.0.runs.iter().rev().find_map(|run| run.find(canonical));
+        found.filter(|_| !self.is_damaged())
+    }
+}
+
+impl PartialEq for Book {
+    fn eq(&self, other: &Self) -> bool {
+        self.records().eq(other.records())
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Book").field("positions", &self.len()).finish_non_exhaustive()
     }
 }

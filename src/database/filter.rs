@@ -46,22 +46,36 @@ impl Filter {
 /// Part of a name. Its words must all be there, whole, in any order and either letter case: so
 /// `ann lee` finds `Lee, Ann`, and `ann` does not find `Anna`.
 #[derive(Clone, Debug)]
-pub(crate) struct Words(Vec<String>);
+pub(crate) struct Words {
+    words: Vec<String>,
+    may_be_parts: bool,
+}
 
 impl Words {
     /// `None` if `text` has no word.
     pub fn new(text: &str) -> Option<Self> {
         let words: Vec<_> = split(&text.to_lowercase()).map(str::to_owned).collect();
-        (!words.is_empty()).then_some(Self(words))
+        (!words.is_empty()).then_some(Self { words, may_be_parts: false })
+    }
+
+    /// For a name that is being typed: if no name in a database has the words whole, `tam hide` finds
+    /// `Hideshi Tamenori`.
+    pub fn parts(text: &str) -> Option<Self> {
+        Self::new(text).map(|words| Self { may_be_parts: true, ..words })
     }
 
     pub fn are_in(&self, name: &str) -> bool {
         let name = name.to_lowercase();
-        self.0.iter().all(|wanted| split(&name).any(|word| word == wanted))
+        self.words.iter().all(|wanted| split(&name).any(|word| word == wanted))
+    }
+
+    pub(super) fn are_parts_of(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        self.may_be_parts && self.words.iter().all(|wanted| name.contains(wanted))
     }
 }
 
-fn split(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn split(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| c.is_whitespace() || ",()".contains(c)).filter(|word| !word.is_empty())
 }
 

@@ -3,7 +3,9 @@
 //! A game takes a byte a move and a few numbers, and each name is kept once. There is no index to
 //! build or store: a question goes through all the games, and `tree.rs` explains why that is quick.
 
+mod copies;
 mod filter;
+mod habits;
 mod tree;
 
 use std::collections::HashMap;
@@ -11,7 +13,10 @@ use std::hash::Hash;
 use std::ops::Range;
 
 pub(crate) use filter::{Filter, Words, parse_years};
-pub(crate) use tree::{Branch, Tally, mirror_images};
+pub(crate) use habits::{Choice, Habit, Judge};
+pub(crate) use tree::{Branch, Tally};
+
+pub(crate) use crate::book::mirror_images;
 
 use crate::board::{Color, Game, Position, Square};
 use crate::formats::{Ending, GameRecord, GameResult};
@@ -29,6 +34,7 @@ pub(crate) struct Database {
     events: Interned<String>,
     /// Sites and dates, which no question searches by their words.
     labels: Interned<String>,
+    copies: copies::Copies,
 }
 
 /// The numbers are places in the database's lists.
@@ -57,7 +63,16 @@ impl Database {
         self.games.len()
     }
 
-    pub fn add(&mut self, record: &GameRecord) {
+    /// Says that the games from here on come from another file.
+    pub fn next_file(&mut self) {
+        self.copies.next_file();
+    }
+
+    /// Returns false, and adds nothing, if the game was in an earlier file.
+    pub fn add(&mut self, record: &GameRecord) -> bool {
+        if !self.copies.is_new(record) {
+            return false;
+        }
         let first = self.squares.len();
         self.squares.extend(record.game.moves().iter().filter_map(|played| played.square()));
         self.games.push(PackedGame {
@@ -73,6 +88,7 @@ impl Database {
             result: record.result(),
             ending: record.ending,
         });
+        true
     }
 
     /// The game as it was added, without its notes and clocks.
@@ -149,8 +165,13 @@ impl<T: Clone + Eq + Hash> Interned<T> {
 }
 
 impl Interned<String> {
-    /// For each name, whether it has `words`.
+    /// For each name, whether it has `words`. Parts of words count only if no name has them whole.
     fn holding(&self, words: &Words) -> Vec<bool> {
-        self.values.iter().map(|name| words.are_in(name)).collect()
+        let whole: Vec<_> = self.values.iter().map(|name| words.are_in(name)).collect();
+        if whole.contains(&true) {
+            whole
+        } else {
+            self.values.iter().map(|name| words.are_parts_of(name)).collect()
+        }
     }
 }

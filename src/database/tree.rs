@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{Database, Filter, GameId};
 use crate::board::{Color, Move, Position, Square, Symmetry};
+use crate::book::mirror_images;
 use crate::formats::GameResult;
 
 /// Results for one side. A game with no known result counts only in `games`.
@@ -22,7 +23,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, result: Option<GameResult>, side: Color) {
+    pub(super) fn add(&mut self, result: Option<GameResult>, side: Color) {
         self.games += 1;
         match result.map(GameResult::winner) {
             None => {}
@@ -107,16 +108,6 @@ fn branches(position: &Position, by_square: &[Tally; 64]) -> Vec<Branch> {
     }
     branches.sort_by_key(|branch| (std::cmp::Reverse(branch.tally.games), branch.played));
     branches
-}
-
-/// `square` and the squares that are the same move because `position` is symmetric. The first
-/// stands for them all; at the start that is f5, as is the custom.
-pub(crate) fn mirror_images(position: &Position, square: Square) -> Vec<Square> {
-    let keeping = Symmetry::all().filter(|symmetry| symmetry.board(position.board()) == position.board());
-    let mut images: Vec<_> = keeping.map(|symmetry| symmetry.square(square)).collect();
-    images.sort_by_key(|&image| (Some(image) != Square::new(5, 4), image));
-    images.dedup();
-    images
 }
 
 /// The position that is looked for.

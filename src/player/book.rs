@@ -3,12 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Decision, Level, Player};
-use crate::board::{Color, Game, Move, Position, Score};
-use crate::book::{Book, BookError, Effort, Grower, Growth, Question, SaveError, SharedFile};
-use crate::search::{Cancel, Line};
-
-/// Learning takes a search or two for each move of the game, so their depth is bounded.
-const MAX_LEARNING_DEPTH: u32 = 16;
+use crate::board::{Color, Move, Position, Score};
+use crate::book::{Book, BookError};
+use crate::search::Line;
 
 /// Where a [`Player`]'s opening book comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +15,7 @@ pub enum BookSource {
     None,
     /// The book inside the library.
     BuiltIn,
-    /// A file written by `flank book`.
+    /// A book of flank, Edax or Egaroucid.
     File(PathBuf),
 }
 
@@ -58,13 +55,9 @@ impl Player {
         if self.level() != Level::FULL {
             return None;
         }
-        let moves = self.book_moves(position);
-        let played = if self.contempt == Score::default() {
-            self.book.choose(position, self.options.book_margin, &mut self.rng)?
-        } else {
-            moves.first()?.0
-        };
-        let (_, score) = moves.into_iter().find(|(known, _)| *known == played)?;
+        let chosen = self.book.choose(position, self.options.book_margin, &mut self.rng)?;
+        let (played, score) =
+            if self.contempt == Score::default() { chosen } else { *self.book_moves(position).first()? };
         log::info!("{played} is from the book");
         let line = Line::estimate(vec![played], score, 0);
         Some(Decision { played, line: Some(line), from_book: true, nodes: 0 })
@@ -79,44 +72,56 @@ impl Player {
     /// A book move with its line to the edge of the book.
     fn book_line(&self, position: &Position, (played, score): (Move, Score)) -> Option<Line> {
         let rest = self.book.best_line(&position.play(played).ok()?);
-        let depth = self.book.depth_at_end_of(&rest).or_else(|| self.book.depth(position)).unwrap_or(1);
+        let depth = self.book.move_depth(position, played)?.max(1);
         let moves = [&[played], rest.moves()].concat();
         Some(Line::estimate(moves, score, depth))
     }
+}
 
-    /// Adds the positions of `game` to the book, and to its file if it has one. Cancelling keeps
-    /// those that are done.
-    pub(crate) fn learn(
-        &mut self,
-        game: &Game,
-        depth: Option<u32>,
-        cancel: &Cancel,
-    ) -> Result<(), SaveError> {
-        if self.options.book == BookSource::None {
-            return Ok(());
+#[cfg(feature = "cli")]
+mod learning {
+    use super::*;
+    use crate::board::Game;
+    use crate::book::grow::{Draft, Effort, Grower, Growth, Question, SaveError, SharedFile};
+    use crate::search::Cancel;
+
+    /// Learning takes a search or two for each move of the game, so their depth is bounded.
+    const MAX_LEARNING_DEPTH: u32 = 16;
+
+    impl Player {
+        /// Adds the positions of `game` to the book, and to its file if it has one.
+        pub(crate) fn learn(
+            &mut self,
+            game: &Game,
+            depth: Option<u32>,
+            cancel: &Cancel,
+        ) -> Result<(), SaveError> {
+            if self.options.book == BookSource::None {
+                return Ok(());
+            }
+            let weights = self.options.engine.weights.as_deref();
+            let file = self
+                .options
+                .book
+                .path()
+                .map(|path| SharedFile::open(path, weights.as_slice()))
+                .transpose()?;
+            // Another process may have added to the file.
+            if let Some(saved) = file.as_ref().map(|file| file.read(&self.book)).transpose()?.flatten() {
+                self.book = saved;
+            }
+            let depth = self.limits(depth).depth.unwrap_or(u32::MAX).min(MAX_LEARNING_DEPTH);
+            let growth = Growth::learning(game, Effort::of(&self.engine, depth as u8));
+            let mut answer = |question: &Question| question.answer(&mut self.engine, None, cancel);
+            let mut grower = Grower::new(Draft::new(self.book.clone()), &growth);
+            while grower.step(|questions| questions.iter().map(&mut answer).collect()) {}
+            if grower.draft.has_changes() {
+                self.book = match file {
+                    Some(file) => file.save(&grower.draft)?,
+                    None => grower.draft.to_book().compacted()?,
+                };
+            }
+            Ok(())
         }
-        // The file is read again, since another process may have added to it.
-        let weights = self.options.engine.weights.as_deref();
-        let mut file =
-            self.options.book.path().map(|path| SharedFile::open(path, weights.as_slice())).transpose()?;
-        let known = file.as_ref().map(SharedFile::book).filter(|book| !book.is_empty()).unwrap_or(&self.book);
-        let depth = self.limits(depth).depth.unwrap_or(u32::MAX).min(MAX_LEARNING_DEPTH);
-        let growth = Growth {
-            opening: game.clone(),
-            played: Vec::new(),
-            positions: usize::MAX,
-            plies: None,
-            effort: Effort::of(&self.engine, depth as u8),
-            refresh: false,
-        };
-        let mut answer = |question: &Question| question.answer(&mut self.engine, None, cancel);
-        let mut grower = Grower::new(known, &growth);
-        while grower.round(|questions| questions.iter().map(&mut answer).collect()) {}
-        self.book = grower.book();
-        if let Some(file) = file.as_mut().filter(|file| *file.book() != self.book) {
-            file.save(self.book.clone())?;
-            self.book = file.book().clone();
-        }
-        Ok(())
     }
 }

@@ -6,23 +6,30 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use super::{opening, summary};
-use crate::board::Position;
-use crate::book::{Effort, Grower, Growth, PlayedPositions, Question, SaveError, SharedFile, check_room};
+use super::{opening, parse_discs, summary};
+use crate::board::{Position, Score};
+use crate::book::Book;
+use crate::book::grow::{
+    Answer, Draft, Effort, Expansion, Grower, Growth, MainLines, PlayedPositions, Question, SaveError,
+    SharedFile,
+};
 use crate::cli::options::{EngineArgs, from_one_to, parse_seconds};
 use crate::cli::{Outcome, notice, progress};
-use crate::engine::EnginePool;
+use crate::engine::{Engine, EnginePool};
 use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
 use crate::search::Cancel;
 
-/// Quick rounds are saved together, to spare the disk.
+/// Quick steps are saved together, to spare the disk.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// A large book is saved less often: after this many times as long as its last save took.
 const WORK_PER_SAVE: u32 = 20;
-const MAX_POSITIONS: usize = 100_000_000;
+/// Enough that threads seldom wait for each other, and few enough that a kill loses little.
+const REPEATS_PER_THREAD: usize = 16;
+const MAX_POSITIONS: usize = 1_000_000_000;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  flank book build mine.book --positions 200 --depth 6")]
+#[command(after_help = "Examples:\n  flank book build mine.book --positions 200 --depth 6\n  \
+    flank book build tiger.book --from tiger --within 2 --plies 10 --depth 6")]
 #[command(group = clap::ArgGroup::new("goal").required(true).multiple(true))]
 pub(in crate::cli) struct Args {
     /// The book, which is started if it does not exist
@@ -50,9 +57,27 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(0..=60))]
     plies: u32,
 
-    /// Add this opening (moves, a board or a file), and grow only what follows it
+    /// Add this opening (moves, a name, a board or a file), and grow only what follows it
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     from: Option<OsString>,
+
+    /// Grow only the main lines, those in which neither side gives up more than DISCS in all, until
+    /// each is complete as far as --plies
+    #[arg(long, value_name = "DISCS", group = "goal", value_parser = parse_discs, help_heading = "Main lines")]
+    within: Option<Score>,
+
+    /// In the main lines, give a score to every move that is at most DISCS worse than the best
+    #[arg(long, value_name = "DISCS", requires = "within", value_parser = parse_discs, help_heading = "Main lines")]
+    alternatives: Option<Score>,
+
+    /// Search the ends of the main lines to this depth, and those of lines up to 2 discs worse to halfway
+    /// between it and --depth
+    #[arg(long, value_name = "N", requires = "within", value_parser = clap::value_parser!(u8).range(1..=60), help_heading = "Main lines")]
+    main_depth: Option<u8>,
+
+    /// Solve the ends of the main lines that have at most this many empties
+    #[arg(long, value_name = "EMPTIES", requires = "within", value_parser = clap::value_parser!(u32).range(0..=60), help_heading = "Main lines")]
+    solve: Option<u32>,
 
     /// First add the positions of the games in these files, most played first; with neither
     /// --positions nor --time, add nothing else
@@ -80,20 +105,34 @@ pub(super) fn run(args: &Args) -> Outcome {
     let (options, sources) = (args.engine.options(), Source::from_arguments(&args.games));
     let inputs: Vec<&Path> =
         sources.iter().filter_map(Source::path).chain(options.weights.as_deref()).collect();
-    let mut file = SharedFile::open(&args.book, &inputs).map_err(unwrapped)?;
+    let file = SharedFile::open(&args.book, &inputs).map_err(unwrapped)?;
+    let book = file.read(&Book::default()).map_err(unwrapped)?.unwrap_or_default();
     let (played, skipped) = read_games(args, &sources, args.from.as_ref().map(|_| opening.position()))?;
     let mut pool = EnginePool::new(&options)?;
-    let expands = args.positions.is_some() || args.time.is_some();
+    let expansion = match args.within {
+        Some(within) => Expansion::MainLines(MainLines {
+            within,
+            alternatives: args.alternatives.unwrap_or_default(),
+            depth: args.main_depth.unwrap_or(0).max(args.depth),
+            solved_empties: args.solve.unwrap_or(0),
+        }),
+        None if args.positions.is_some() || args.time.is_some() => Expansion::DropOut,
+        None => Expansion::None,
+    };
+    let adds = !matches!(expansion, Expansion::None) || !sources.is_empty();
     let growth = Growth {
         opening,
         played: played.most_played_first(args.min_games),
-        positions: args.positions.unwrap_or(if expands || !sources.is_empty() { MAX_POSITIONS } else { 0 }),
-        plies: expands.then_some(args.plies),
+        expansion,
+        positions: args.positions.unwrap_or(if adds { MAX_POSITIONS } else { 0 }),
+        plies: args.plies,
         effort: Effort::of(pool.engine(), args.depth),
         refresh: args.refresh,
+        repeats_per_step: REPEATS_PER_THREAD * pool.threads(),
+        deadline: args.time.map(|time| Instant::now() + time),
     };
-    let searches = grow(&mut file, &growth, &mut pool, args)?;
-    writeln!(std::io::stdout(), "{}; searches made: {searches}", summary(file.book()))?;
+    let (book, searches) = grow(&file, book, &growth, &mut pool, args)?;
+    writeln!(std::io::stdout(), "{}; searches made: {searches}", summary(&book))?;
     Ok(if skipped == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -102,6 +141,7 @@ fn unwrapped(error: SaveError) -> anyhow::Error {
     match error {
         SaveError::Read(error) => error.into(),
         SaveError::Write(error) => anyhow::Error::new(error).context("cannot write the book"),
+        error => error.into(),
     }
 }
 
@@ -130,44 +170,44 @@ fn read_games(
     Ok((played, skipped))
 }
 
-/// Grows the book and saves it as it goes. Returns the number of searches made.
-fn grow(file: &mut SharedFile, growth: &Growth, pool: &mut EnginePool, args: &Args) -> anyhow::Result<usize> {
-    let (deadline, never) = (args.time.map(|time| Instant::now() + time), Cancel::new());
-    check_room(file.book().len())?;
-    let (mut grower, mut searches) = (Grower::new(file.book(), growth), 0);
+/// Grows the book and saves it as it goes. Returns it with the number of searches made.
+fn grow(
+    file: &SharedFile,
+    book: Book,
+    growth: &Growth,
+    pool: &mut EnginePool,
+    args: &Args,
+) -> anyhow::Result<(Book, usize)> {
+    let (mut grower, mut searches, never) = (Grower::new(Draft::new(book), growth), 0, Cancel::new());
     let mut next_save = Instant::now() + SAVE_INTERVAL;
     let bar = progress::bar(args.positions.map(|positions| positions as u64));
-    bar.set_position(grower.len() as u64);
+    bar.set_position(grower.draft.len() as u64);
     bar.reset_eta();
     loop {
-        // A failure ends the build, but only after the work so far has been saved.
-        let mut failure = check_room(grower.len()).err().map(anyhow::Error::new);
-        let has_grown = failure.is_none()
-            && grower.round(|questions| {
-                let answers = pool.map(questions, &never, |engine, question: &Question| {
-                    question.answer(engine, deadline, &never)
-                });
-                let answers: Option<Vec<_>> =
-                    answers.map_err(|error| failure = Some(error.into())).ok()?.into_iter().collect();
-                answers.inspect(|answers| searches += answers.len())
-            });
-        bar.set_position(grower.len() as u64);
+        let has_grown = grower.step(|questions| {
+            let mut answers = vec![None; questions.len()];
+            let answer = |engine: &mut Engine, (question, answer): (&Question, &mut Answer)| {
+                *answer = question.answer(engine, growth.deadline, &never);
+            };
+            pool.for_each(questions.iter().zip(&mut answers), &never, answer).ok();
+            searches += answers.iter().flatten().count();
+            answers
+        });
+        bar.set_position(grower.draft.len() as u64);
         bar.set_message(format!("{searches} searches"));
         let now = Instant::now();
         if has_grown && now < next_save {
             continue;
         }
-        let has_merged = file.save(grower.book()).map_err(unwrapped)?;
-        log::info!("saved {} positions after {searches} searches", file.book().len());
-        if let Some(error) = failure {
-            return Err(error);
-        } else if has_merged {
-            // Another process's positions may cover some of our leaves, so there is more to search.
-            grower = Grower::new(file.book(), growth);
-        } else if !has_grown {
+        let saved = file.save(&grower.draft).map_err(unwrapped)?;
+        saved.check()?;
+        log::info!("saved {} positions after {searches} searches", saved.len());
+        // Another process's positions may have covered some of our leaves, which leaves more to search.
+        if !has_grown && (saved.waiting() == 0 || growth.is_overdue()) {
             bar.finish_and_clear();
-            return Ok(searches);
+            return Ok((saved, searches));
         }
+        grower.draft = Draft::new(saved);
         next_save = Instant::now() + SAVE_INTERVAL.max(WORK_PER_SAVE * now.elapsed());
     }
 }

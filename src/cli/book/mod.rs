@@ -1,6 +1,7 @@
 //! The book commands.
 
 mod build;
+mod lines;
 mod read;
 
 use std::ffi::OsStr;
@@ -11,8 +12,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::Outcome;
-use crate::board::Game;
-use crate::book::{Book, LOCK_PATIENCE, check_room};
+use crate::board::{Game, Score};
+use crate::book::grow::{LOCK_PATIENCE, SaveError};
+use crate::book::{Book, BookFormat};
 use crate::formats::{ReadOptions, Source};
 use crate::sys::output::Output;
 
@@ -29,17 +31,20 @@ pub(super) enum Action {
     Build(build::Args),
     /// Print the book's moves in a position
     Show(read::ShowArgs),
-    /// Join books into one
+    /// Print the lines that one side has to learn
+    Lines(lines::Args),
+    /// Join books into one, or copy or convert one
     Merge(MergeArgs),
-    /// Write every position as a line of JSON
+    /// Write a book as lines of JSON, or for Edax or Egaroucid
     Export(read::ExportArgs),
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  flank book merge mine.book tiger.book --out both.book")]
+#[command(after_help = "Examples:\n  flank book merge mine.book tiger.book --out both.book\n  \
+    flank book merge --built-in --out mine.book\n  flank book merge book.dat --out from-edax.book")]
 pub(super) struct MergeArgs {
-    /// The books to join; where they overlap the deeper search counts, and then the earlier book
-    #[arg(value_name = "FILE", required = true)]
+    /// Books of flank, Edax or Egaroucid; where they overlap the deeper search counts, and then the earlier book
+    #[arg(value_name = "FILE", required_unless_present = "built_in")]
     books: Vec<PathBuf>,
 
     /// Join the built-in book too, as the last
@@ -55,6 +60,7 @@ pub(super) fn run(Command::Book(action): Command) -> Outcome {
     match action {
         Action::Build(args) => return build::run(&args),
         Action::Show(args) => read::show(&args),
+        Action::Lines(args) => lines::run(&args),
         Action::Merge(args) => merge(&args),
         Action::Export(args) => read::export(&args),
     }?;
@@ -67,9 +73,15 @@ fn merge(args: &MergeArgs) -> anyhow::Result<()> {
     let _lock = out.lock(LOCK_PATIENCE)?;
     let mut books = args.books.iter().map(Book::load).collect::<Result<Vec<_>, _>>()?;
     books.extend(args.built_in.then(Book::built_in));
-    check_room(books.iter().map(Book::len).sum())?;
+    for (book, path) in books.iter().zip(&args.books) {
+        book.verify()?;
+        let is_foreign = matches!(book.format(), BookFormat::Edax | BookFormat::Egaroucid);
+        if is_foreign && same_file::is_same_file(path, &args.out).unwrap_or(false) {
+            return Err(SaveError::Foreign(path.clone()).into());
+        }
+    }
     let merged = Book::merge(&books);
-    out.write(&merged.to_bytes())?;
+    out.replace(|file| merged.write(BookFormat::Flank, file))?;
     Ok(writeln!(std::io::stdout(), "{}", summary(&merged))?)
 }
 
@@ -80,10 +92,31 @@ fn summary(book: &Book) -> String {
         Some((least, most)) => text += &format!(", depths {least} to {most}"),
         None => {}
     }
-    match book.unsearched() {
+    match book.waiting() {
         0 => text,
         count => format!("{text}, {count} waiting for `flank book build`"),
     }
+}
+
+/// The flag that names the book to read.
+#[derive(clap::Args)]
+pub(super) struct BookArg {
+    /// Read FILE, a book of flank, Edax or Egaroucid, instead of the built-in book
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+}
+
+impl BookArg {
+    pub fn open(&self) -> anyhow::Result<Book> {
+        Ok(self.book.as_deref().map_or_else(|| Ok(Book::built_in()), Book::load)?)
+    }
+}
+
+fn parse_discs(text: &str) -> Result<Score, &'static str> {
+    let discs = text.parse::<f64>().ok().filter(|discs| (0.0..=64.0).contains(discs));
+    discs
+        .map(|discs| Score::from_units((discs * f64::from(Score::DISC)).round() as i32))
+        .ok_or("expected discs, from 0 to 64")
 }
 
 /// The game that an argument spells out or names the file of, or else the standard start.

@@ -6,28 +6,15 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::{opening, summary};
-use crate::board::{Game, Move, Position};
-use crate::book::Book;
+use super::{BookArg, opening, summary};
+use crate::board::{Game, Move, Position, Score};
+use crate::book::{Book, BookFormat};
 use crate::sys::output::{self, Output};
-
-#[derive(clap::Args)]
-struct BookArg {
-    /// Read FILE instead of the built-in book
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-}
-
-impl BookArg {
-    fn open(&self) -> anyhow::Result<Book> {
-        Ok(self.book.as_deref().map_or_else(|| Ok(Book::built_in()), Book::load)?)
-    }
-}
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  flank book show f5d6 --book mine.book")]
 pub(in crate::cli) struct ShowArgs {
-    /// The position: moves, a board, or a file whose first game ends in it [default: start]
+    /// The position: moves, an opening's name, a board, or a file whose first game ends in it [default: start]
     #[arg(value_name = "MOVES", allow_hyphen_values = true)]
     opening: Option<OsString>,
 
@@ -40,7 +27,9 @@ pub(in crate::cli) struct ShowArgs {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  flank book export --book mine.book --out mine.jsonl")]
+#[command(
+    after_help = "Examples:\n  flank book export --book mine.book --out mine.jsonl\n  flank book export --to edax --out book.dat"
+)]
 pub(in crate::cli) struct ExportArgs {
     #[command(flatten)]
     source: BookArg,
@@ -48,6 +37,42 @@ pub(in crate::cli) struct ExportArgs {
     /// Write to FILE instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    /// The format [default: edax for an --out that ends in .dat, egaroucid for .egbk3, and else json]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<ExportFormat>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ExportFormat {
+    /// A line of JSON for each position
+    Json,
+    /// Edax's book.dat
+    Edax,
+    /// Egaroucid's .egbk3
+    Egaroucid,
+    /// flank's own in a quarter of the space, for the built-in book or for sending
+    Packed,
+}
+
+impl ExportArgs {
+    /// `None` for JSON.
+    fn format(&self) -> Option<BookFormat> {
+        let ends_in = |extension| {
+            self.out
+                .as_ref()
+                .and_then(|out| out.extension())
+                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+        };
+        match self.to {
+            Some(ExportFormat::Json) => None,
+            Some(ExportFormat::Edax) => Some(BookFormat::Edax),
+            Some(ExportFormat::Egaroucid) => Some(BookFormat::Egaroucid),
+            Some(ExportFormat::Packed) => Some(BookFormat::Packed),
+            None if ends_in("dat") => Some(BookFormat::Edax),
+            None => ends_in("egbk3").then_some(BookFormat::Egaroucid),
+        }
+    }
 }
 
 #[derive(serde::Serialize)]
@@ -55,6 +80,7 @@ struct Entry {
     board: String,
     /// From the standard start.
     opening: Option<String>,
+    score: Option<f64>,
     depth: Option<u32>,
     moves: Vec<ScoredMove>,
 }
@@ -68,16 +94,26 @@ struct ScoredMove {
 pub(super) fn show(args: &ShowArgs) -> anyhow::Result<()> {
     let (game, book) = (opening(args.opening.as_deref())?, args.source.open()?);
     output::check_stdout(args.source.book.as_deref().as_slice())?;
-    let (position, mut out) = (game.position(), io::stdout().lock());
+    let mut text = Vec::new();
     if args.json {
-        return Ok(write_entry(&book, &game, &mut out)?);
+        write_entry(&book, &game, &mut text)?
+    } else {
+        write_moves(&book, &game.position(), &mut text)?
     }
-    writeln!(out, "{}", summary(&book))?;
-    let moves = book.moves(&position);
-    if moves.is_empty() {
-        return Ok(writeln!(out, "the position is not in the book")?);
+    book.check()?;
+    Ok(io::stdout().write_all(&text)?)
+}
+
+fn write_moves(book: &Book, position: &Position, out: &mut dyn Write) -> anyhow::Result<()> {
+    writeln!(out, "{}", summary(book))?;
+    let (moves, mover) = (book.moves(position), position.side_to_move());
+    match book.score(position) {
+        None => writeln!(out, "the position is not in the book")?,
+        Some(score) if moves.is_empty() => {
+            writeln!(out, "{mover} to move, with a score of {score} but no scored move")?
+        }
+        Some(_) => writeln!(out, "{mover} to move\nmove   score  line")?,
     }
-    writeln!(out, "{} to move\nmove   score  line", position.side_to_move())?;
     for (played, score) in moves {
         let line = book.best_line(&position.play(played)?);
         writeln!(out, "{played:4}  {score:6}  {}", [played].iter().chain(line.moves()).join(" "))?;
@@ -87,8 +123,12 @@ pub(super) fn show(args: &ShowArgs) -> anyhow::Result<()> {
 
 pub(super) fn export(args: &ExportArgs) -> anyhow::Result<()> {
     let (book, input) = (args.source.open()?, args.source.book.as_deref());
+    book.verify()?;
     let fill = |out: &mut dyn Write| {
-        book.walk(|game| write_entry(&book, game, out))?;
+        match args.format() {
+            Some(format) => book.write(format, out),
+            None => book.walk(|game| write_entry(&book, game, out)),
+        }?;
         out.flush()
     };
     match &args.out {
@@ -107,6 +147,7 @@ fn write_entry(book: &Book, game: &Game, out: &mut dyn Write) -> io::Result<()> 
     let entry = Entry {
         board: position.to_string(),
         opening: (game.start() == Position::START).then(|| game.transcript()),
+        score: book.score(&position).map(Score::discs),
         depth: book.depth(&position),
         moves: moves.map(|(played, score)| ScoredMove { r#move: played, score: score.discs() }).collect(),
     };

@@ -17,7 +17,7 @@ pub(in crate::cli) struct FilterArgs {
     player: Option<Words>,
 
     /// Only games in which the player had this side
-    #[arg(long, alias = "colour", requires = "player", ignore_case = true, value_parser = color())]
+    #[arg(long, alias = "colour", requires = "player", ignore_case = true, value_parser = parse_color())]
     color: Option<Color>,
 
     /// Only games that reached the position after MOVES, in any orientation or order; or an opening's name
@@ -54,7 +54,7 @@ fn words(text: &str) -> Result<Words, &'static str> {
     Words::new(text).ok_or("expected a name")
 }
 
-fn color() -> impl TypedValueParser<Value = Color> {
+pub(in crate::cli) fn parse_color() -> impl TypedValueParser<Value = Color> {
     let names = PossibleValuesParser::new(["black", "white"]);
     names.map(|name| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White })
 }

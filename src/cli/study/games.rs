@@ -8,9 +8,10 @@ use tabwriter::TabWriter;
 
 use super::FilterArgs;
 use super::input::FileArgs;
+use super::scores::{self, ScoreArgs, Scores};
 use crate::analysis::counted;
 use crate::analysis::render::review::{circumstances, player};
-use crate::board::{Color, Game, Move};
+use crate::board::{Color, Game, Move, Position};
 use crate::cli::{Outcome, notice};
 use crate::database::{Branch, Database, Filter, GameId, Tally};
 use crate::formats::Source;
@@ -18,6 +19,8 @@ use crate::openings::names::{opening_name, position_name};
 
 /// How deep the table goes unless it is told.
 const TABLE_PLIES: u32 = 8;
+/// How far a player's departures from good play are looked for.
+const HABIT_PLIES: u32 = 20;
 /// Beyond the first move, the table leaves out lines with less than one in this many of the games.
 const RAREST_LINE: usize = 20;
 
@@ -25,7 +28,8 @@ const RAREST_LINE: usize = 20;
 #[command(
     after_help = "With no file it reads standard input. Wins, draws and losses are those of the side that makes the move.\n\n\
     Examples:\n  flank games mine.pgn --player 'Ann Lee' --color white\n  \
-    flank games WTH_*.wtb --after f5d6c3d3c4 --json"
+    flank games WTH_*.wtb --after f5d6c3d3c4 --json\n  \
+    flank games WTH_*.wtb --player tamenori --color black --scores"
 )]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
@@ -35,16 +39,19 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Follow the common lines for N moves [default: 8, or 1 with --json]
+    /// Follow the common lines for N moves [default: 8, or 1 with --json; 20 for a player's departures]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     plies: Option<u32>,
 
     /// List the games instead of the moves
-    #[arg(long, conflicts_with_all = ["json", "plies"])]
+    #[arg(long, conflicts_with_all = ["json", "plies", "scores"])]
     list: bool,
 
     #[command(flatten)]
     filter: FilterArgs,
+
+    #[command(flatten)]
+    scoring: ScoreArgs,
 }
 
 /// A move of the tree.
@@ -59,6 +66,11 @@ struct Row {
     opening: Option<&'static str>,
     /// The moves from the position asked about, this one included.
     line: Vec<Move>,
+    #[serde(flatten)]
+    scores: Option<Scores>,
+    /// The position in which the move is made.
+    #[serde(skip)]
+    before: Position,
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
@@ -75,16 +87,31 @@ pub(super) fn run(args: &Args) -> Outcome {
         walk.descend(&Game::from_position(opening.position()), &root.branches)?;
     }
 
+    let mut departures = None;
+    if let Some(mut scorer) = args.scoring.scorer()? {
+        let moves: Vec<_> = walk.rows.iter().map(|row| (row.before, row.played)).collect();
+        walk.rows.iter_mut().zip(scorer.scores(&moves)?).for_each(|(row, scores)| row.scores = scores);
+        if filter.player.is_some() {
+            departures = Some(scorer.departures(&database.choices(
+                &filter,
+                &opening,
+                args.plies.unwrap_or(HABIT_PLIES),
+            ))?);
+        }
+    }
+
     let mut out = io::BufWriter::new(io::stdout().lock());
     if args.json {
         for row in &walk.rows {
             writeln!(out, "{}", serde_json::to_string(row)?)?;
         }
+        scores::write_json(&mut out, &departures.unwrap_or_default())?;
     } else if args.list {
         write_list(&mut out, &database, &root.games)?;
     } else if !root.games.is_empty() {
         writeln!(out, "{}", heading(&opening, root.games.len(), root.player))?;
         write_table(&mut out, &walk.rows, &opening)?;
+        departures.map(|habits| scores::write_table(&mut out, &habits)).transpose()?;
     }
     out.flush()?;
     Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -115,6 +142,8 @@ impl Walk<'_> {
                 side: line.position().side_to_move().to_string(),
                 opening: position_name(&longer.position()),
                 line: longer.moves().to_vec(),
+                scores: None,
+                before: line.position(),
             });
             if is_common && longer.moves().len() < self.plies as usize {
                 let node =
@@ -141,17 +170,22 @@ fn heading(opening: &Game, games: usize, player: Tally) -> String {
 
 fn write_table(out: impl Write, rows: &[Row], opening: &Game) -> io::Result<()> {
     let mut table = TabWriter::new(out);
-    writeln!(table, "move\tside\tgames\t wins\tdraws\tlosses\tscore\topening")?;
+    let engine = if rows.iter().any(|row| row.scores.is_some()) { "\tengine\t loss" } else { "" };
+    writeln!(table, "move\tside\tgames\t wins\tdraws\tlosses\tscore{engine}\topening")?;
     for row in rows {
         let number = opening.transcript().len() / 2 + row.line.iter().filter_map(|m| m.square()).count();
         let label =
             if row.played == Move::Pass { "pass".into() } else { format!("{number}. {}", row.played) };
         let (indent, Tally { games, wins, draws, losses }) = ("  ".repeat(row.line.len() - 1), row.tally);
         let score = row.tally.percent().map_or("-".into(), |percent| format!("{percent:.0}%"));
+        let engine = row
+            .scores
+            .map(|scores| format!("\t{:+6.1}\t{:5.1}", scores.score, scores.loss))
+            .unwrap_or_default();
         let name = row.opening.map(|name| format!("  {name}")).unwrap_or_default();
         writeln!(
             table,
-            "{indent}{label}\t{}\t{games:>5}\t{wins:>5}\t{draws:>5}\t{losses:>6}\t{score:>5}{name}",
+            "{indent}{label}\t{}\t{games:>5}\t{wins:>5}\t{draws:>5}\t{losses:>6}\t{score:>5}{engine}{name}",
             row.side
         )?;
     }

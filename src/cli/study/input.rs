@@ -37,9 +37,10 @@ impl FileArgs {
         let (mut database, mut faults) = (Database::default(), 0);
         for source in sources {
             let mut reader = source.open(&options)?;
+            database.next_file();
             for found in reader.by_ref() {
                 match found {
-                    Ok(record) => database.add(&record),
+                    Ok(record) => _ = database.add(&record),
                     Err(fault) => {
                         notice(fault);
                         faults += 1;

@@ -4,8 +4,9 @@ mod board;
 mod filter;
 mod games;
 mod input;
+mod scores;
 
-pub(super) use filter::FilterArgs;
+pub(super) use filter::{FilterArgs, parse_color};
 
 use super::Outcome;
 

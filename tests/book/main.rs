@@ -1,13 +1,16 @@
 //! `flank book`, through the real binary.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod foreign;
+mod lines;
 
 use std::collections::HashSet;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use common::{FLANK, Run, flank};
-use flank::{Game, Position};
+use flank::{Book, Game, Position};
 use serde_json::Value;
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/book-v1.bin");
@@ -164,10 +167,10 @@ fn a_merge_holds_the_positions_of_both_books() {
 }
 
 #[test]
-fn two_builds_on_one_file_keep_both_sets_of_work() {
+fn builds_on_one_file_end_and_keep_all_their_work() {
     let folder = Folder::new();
     let file = folder.file("a.book");
-    let openings = ["f5d6c3d3c4", "f5f6e6f4e3"];
+    let openings = ["f5d6c3d3c4", "f5f6e6f4e3", "f5f4e3"];
     std::thread::scope(|scope| {
         for opening in openings {
             let file = &file;
@@ -231,14 +234,49 @@ fn a_version_1_book_is_read() {
 }
 
 #[test]
+fn a_file_of_each_later_version_is_read() {
+    for name in ["book-v2.bin", "book-packed-v1.bin"] {
+        assert_eq!(export(&FIXTURE.replace("book-v1.bin", name)), export(FIXTURE), "{name}");
+    }
+}
+
+#[test]
+fn a_version_1_book_and_a_copy_of_the_built_in_one_can_be_grown() {
+    let folder = Folder::new();
+    let (old, copy) = (folder.file("old.book"), folder.file("copy.book"));
+    std::fs::copy(FIXTURE, &old).unwrap();
+    assert!(build(&old, "--positions 20 --depth 2").starts_with("20 positions, depth 2;"));
+
+    succeed(&["merge", "--built-in", "--out", &copy]);
+    assert!(Book::load(&copy).unwrap() == Book::built_in());
+    let before = bytes(&copy);
+    build(&copy, &format!("--from {TO_A_PASS} --depth 1 --positions {}", Book::built_in().len() + 20));
+    assert_eq!(Book::load(&copy).unwrap().len(), Book::built_in().len() + 20);
+    assert!(bytes(&copy)[24..].starts_with(&before[24..]), "the save has to append");
+}
+
+#[test]
+fn a_merge_replaces_no_book_that_it_does_not_hold() {
+    let folder = Folder::new();
+    let other = folder.file("other.book");
+    build(&other, "--positions 30 --depth 1");
+    let (before, run) = (bytes(&other), book(&["merge", FIXTURE, "--out", &other]));
+    assert!(
+        run.code != Some(0) && run.stderr.contains("other.book") && bytes(&other) == before,
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn a_bad_book_is_refused_by_name_and_left_alone() {
     let folder = Folder::new();
     let (file, out, good) = (folder.file("bad.book"), folder.file("out.book"), bytes(FIXTURE));
     let changed = |place: usize| [&good[..place], &[good[place] ^ 4], &good[place + 1..]].concat();
     for (content, cause) in [
-        (b"XADEKOOB".to_vec(), "it is not a flank book"),
-        (Vec::new(), "it is not a flank book"),
-        (changed(8), "it has format version 5, and this flank reads version 1"),
+        (b"XADEKOOB".to_vec(), "it is an Edax book, but it is truncated in its header"),
+        (Vec::new(), "it is not a flank book, nor one of Edax or Egaroucid"),
+        (changed(8), "it has format version 5, and this flank reads version 2"),
         (good[..100].to_vec(), "it is truncated"),
         (changed(100), "it is corrupt"),
         ([&good[..], b"x"].concat(), "it is corrupt"),

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::Key;
 use crate::board::{Board, Game, Position};
+use crate::book::Key;
 
 /// Counts how many games reach each position.
 pub(crate) struct PlayedPositions {

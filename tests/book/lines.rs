@@ -1,0 +1,66 @@
+//! `flank book lines` and `flank book build --within`.
+
+use super::*;
+
+fn lines(flags: &str) -> Run {
+    succeed(&["lines"].into_iter().chain(flags.split(' ')).collect::<Vec<_>>())
+}
+
+#[test]
+fn the_three_forms_have_the_same_lines() {
+    let flags = "--color white --within 2 --plies 8";
+    let report = lines(&format!("{flags} --json")).json_lines().remove(0);
+    let listed: Vec<_> =
+        report["lines"].as_array().unwrap().iter().map(|line| line["line"].as_str().unwrap()).collect();
+    assert!(
+        listed.len() > 2
+            && report["count"] == listed.len()
+            && listed.iter().all(|line| line.starts_with("f5"))
+    );
+
+    let text = lines(flags).stdout;
+    assert!(text.starts_with(&format!("{} lines for white", listed.len())), "{text}");
+    for (row, line) in text.lines().skip(1).zip(&listed) {
+        let squares = line.as_bytes().chunks(2).map(|square| str::from_utf8(square).unwrap());
+        assert!(
+            row.split_whitespace().zip(squares).all(|(shown, square)| [square, "."].contains(&shown)),
+            "{row}"
+        );
+    }
+
+    let sgf = lines(&format!("{flags} --sgf")).stdout;
+    assert_eq!(flank::parse_game(&sgf).unwrap().game.transcript(), listed[0]);
+    let moves: HashSet<_> =
+        listed.iter().flat_map(|line| (2..=line.len()).step_by(2).map(|end| &line[..end])).collect();
+    assert_eq!(sgf.matches("V[").count(), moves.len());
+}
+
+#[test]
+fn lines_keep_the_orientation_of_the_opening_and_need_a_book_move() {
+    let report = lines("c4e3 --color black --plies 5 --json").json_lines().remove(0);
+    assert!(report["lines"][0]["line"].as_str().unwrap().starts_with("c4e3"));
+    assert_eq!(report["lines"][0]["moves"].as_array().unwrap().len(), 3);
+    for (opening, cause) in [("f5d6c3", "no move"), (TO_A_PASS, "--plies")] {
+        let run = book(&["lines", opening, "--color", "black", "--plies", "4", "--book", FIXTURE]);
+        assert!(run.code == Some(1) && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_build_within_a_loss_leaves_no_such_line_cut_short() {
+    let folder = Folder::new();
+    let file = folder.file("a.book");
+    let flags = "--within 1 --alternatives 2 --plies 6 --depth 1 --main-depth 3";
+    assert!(build(&file, flags).contains("depths 1 to 3"));
+    assert!(build(&file, flags).ends_with("searches made: 0\n"));
+    for color in ["black", "white"] {
+        let shown = succeed(&[
+            "lines", "--color", color, "--within", "0.3", "--plies", "7", "--json", "--book", &file,
+        ]);
+        let report = shown.json_lines().remove(0);
+        assert!(
+            report["lines"].as_array().unwrap().iter().all(|line| line["cut_short"] == false),
+            "{report}"
+        );
+    }
+}
