@@ -10,6 +10,8 @@ use std::fmt;
 #[cfg(target_arch = "aarch64")]
 use super::Neon;
 use super::Portable;
+#[cfg(target_feature = "simd128")]
+use super::Simd128;
 #[cfg(target_arch = "x86_64")]
 use super::{Avx2, Avx512};
 
@@ -28,10 +30,13 @@ pub enum Cpu {
     Neon,
     /// Plain integer code, for any CPU.
     Portable,
+    /// 128-bit vectors, in a build for WebAssembly with `-C target-feature=+simd128`.
+    Simd128,
 }
 
 // Not derived with clap, whose trait would then be part of the public API.
 impl Cpu {
+    /// The ones that the program can be asked for.
     #[doc(hidden)]
     pub const ALL: [Self; 5] = [Self::Auto, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
@@ -43,6 +48,7 @@ impl Cpu {
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
             Self::Portable => "portable",
+            Self::Simd128 => "simd128",
         }
     }
 
@@ -77,6 +83,8 @@ pub enum Isa {
     Avx2(Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(Simd128),
     Portable(Portable),
 }
 
@@ -90,6 +98,8 @@ impl Isa {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128(Simd128)),
             Some(Self::Portable(Portable)),
         ];
         detected.into_iter().flatten()
@@ -118,6 +128,8 @@ macro_rules! with_kernels {
             $crate::board::kernels::Isa::Avx2($k) => $call,
             #[cfg(target_arch = "aarch64")]
             $crate::board::kernels::Isa::Neon($k) => $call,
+            #[cfg(target_feature = "simd128")]
+            $crate::board::kernels::Isa::Simd128($k) => $call,
             $crate::board::kernels::Isa::Portable($k) => $call,
         }
     };

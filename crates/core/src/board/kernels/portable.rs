@@ -8,6 +8,36 @@ use crate::board::{Board, Square};
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
 
+/// [`Kernels::beyond_runs`] along one of [`STEPS`].
+#[inline(always)]
+pub(super) fn beyond_runs_on(line: usize, board: Board) -> u64 {
+    let (step, runs) = (STEPS[line], board.opponent & BRACKETABLE[line]);
+    // A run is at most six discs: two single steps, then two double ones.
+    let (mut up, mut down) = (runs & board.mover << step, runs & board.mover >> step);
+    up |= runs & up << step;
+    down |= runs & down >> step;
+    let pairs = runs & runs << step;
+    for _ in 0..2 {
+        up |= pairs & up << (2 * step);
+        down |= pairs >> step & down >> (2 * step);
+    }
+    up << step | down >> step
+}
+
+/// The flips along one of [`STEPS`].
+#[inline(always)]
+pub(super) fn flips_on(line: usize, board: Board, square: Square) -> u64 {
+    let rays = &RAYS[square.index()];
+    // The nearest square that is not the opponent's ends the run, and must be the mover's.
+    let stops = rays.up[line] & !board.opponent;
+    let bracket = stops & stops.wrapping_neg() & board.mover;
+    let up = rays.up[line] & bracket.saturating_sub(1);
+
+    let stops = rays.down[line] & !board.opponent;
+    let bracket = (1 << (stops | 1).ilog2()) & stops & board.mover;
+    up | rays.down[line] & bracket.wrapping_neg() << 1
+}
+
 impl Kernels for Portable {
     const CPU: Cpu = Cpu::Portable;
     type Held = u64;
@@ -31,34 +61,16 @@ impl Kernels for Portable {
     fn beyond_runs(self, board: HeldBoard<Self>) -> Bitboard {
         let mut beyond_runs = 0;
         for line in 0..4 {
-            let (step, runs) = (STEPS[line], board.opponent & BRACKETABLE[line]);
-            // A run is at most six discs: two single steps, then two double ones.
-            let (mut up, mut down) = (runs & board.mover << step, runs & board.mover >> step);
-            up |= runs & up << step;
-            down |= runs & down >> step;
-            let pairs = runs & runs << step;
-            for _ in 0..2 {
-                up |= pairs & up << (2 * step);
-                down |= pairs >> step & down >> (2 * step);
-            }
-            beyond_runs |= up << step | down >> step;
+            beyond_runs |= beyond_runs_on(line, board.release(self));
         }
         Bitboard(beyond_runs)
     }
 
     #[inline(always)]
     fn held_flips(self, board: HeldBoard<Self>, square: Square) -> u64 {
-        let rays = &RAYS[square.index()];
         let mut flips = 0;
         for line in 0..4 {
-            // The nearest square that is not the opponent's ends the run, and must be the mover's.
-            let stops = rays.up[line] & !board.opponent;
-            let bracket = stops & stops.wrapping_neg() & board.mover;
-            flips |= rays.up[line] & bracket.saturating_sub(1);
-
-            let stops = rays.down[line] & !board.opponent;
-            let bracket = (1 << (stops | 1).ilog2()) & stops & board.mover;
-            flips |= rays.down[line] & bracket.wrapping_neg() << 1;
+            flips |= flips_on(line, board.release(self), square);
         }
         flips
     }

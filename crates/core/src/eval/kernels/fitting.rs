@@ -79,6 +79,9 @@ impl FittingKernels for kernels::Portable {}
 #[cfg(target_arch = "aarch64")]
 impl FittingKernels for kernels::Neon {}
 
+#[cfg(target_feature = "simd128")]
+impl FittingKernels for kernels::Simd128 {}
+
 #[cfg(target_arch = "x86_64")]
 impl FittingKernels for kernels::Avx2 {
     #[inline(always)]
