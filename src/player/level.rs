@@ -8,6 +8,7 @@ use fastrand::Rng;
 use super::ladder::{ELO, LADDER};
 use super::{Decision, or_default_time};
 use crate::board::{Bitboard, Board, Position, Square};
+use crate::book::Book;
 use crate::engine::Engine;
 use crate::search::{Cancel, Limits, Line};
 
@@ -79,6 +80,22 @@ impl Level {
         Decision::forced(position).unwrap_or_else(|| {
             search(self.handicap(), engine, position, limits.clone(), &mut Rng::with_seed(seed), cancel)
         })
+    }
+
+    /// Like [`choose`](Self::choose), but the top level plays one of `book`'s best moves while it can.
+    pub fn choose_with_book(
+        self,
+        engine: &mut Engine,
+        book: &Book,
+        position: &Position,
+        limits: &Limits,
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Decision {
+        let Some((played, score)) = book.best_move(position, seed).filter(|_| self == Self::FULL) else {
+            return self.choose(engine, position, limits, seed, cancel);
+        };
+        Decision { played, line: Some(Line::estimate(vec![played], score, 0)), from_book: true, nodes: 0 }
     }
 
     pub(super) fn handicap(self) -> Option<Handicap> {
