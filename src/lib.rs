@@ -60,7 +60,8 @@ pub use engine::{Cancelled, Engine, EngineError, EngineErrorKind, EnginePool, Op
 pub use flank_core::sys::clock::set_clock;
 pub use formats::{
     Encoding, Ending, Format, GameRecord, GameResult, InputFormat, Note, Place, ReadError, ReadErrorKind,
-    ReadOptions, Reader, RecordId, Source, UnknownName, parse_game, read_game, write_sgf_with_variations,
+    ReadOptions, Reader, RecordId, Source, Tag, UnknownName, Variation, parse_game, read_game,
+    write_sgf_with_variations,
 };
 pub use openings::{balanced_openings, opening_name};
 pub use player::{BookSource, Decision, Level, LevelError, Player, PlayerError, PlayerOptions};

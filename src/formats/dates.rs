@@ -1,44 +1,52 @@
 //! Dates, which every format writes in its own way.
 
-/// The date as `2021-03-11` if that is all that the text says, and otherwise the text as it is.
+use itertools::Itertools;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
+
+/// The date as `2021-03-11` or `2021-03` if that is all that the text says, and otherwise the text.
 pub(super) fn tidy(text: &str) -> String {
     // PGN writes what is unknown as question marks.
     let text = text.trim_end_matches(['.', '?']);
-    iso(text).filter(|date| date.len() == 10 && text.replace(['.', '/'], "-") == *date).unwrap_or(text.into())
+    let plain = text.replace(['.', '/'], "-");
+    if matches!(text.len(), 7 | 10) && plain != text && iso(text).as_ref() == Some(&plain) {
+        plain
+    } else {
+        text.into()
+    }
 }
 
 /// As much of `2021-03-11` as the text gives beyond doubt. `01/02/2021` gives only the year.
 pub(super) fn iso(text: &str) -> Option<String> {
-    const MONTHS: [&str; 12] =
-        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    if let (9 | 10, Ok(seconds)) = (text.len(), text.parse::<u64>()) {
-        return Some(of_unix_time(seconds));
+    // Game servers stamp their games with seconds since 1970.
+    if let (9 | 10, Ok(seconds)) = (text.len(), text.parse::<u32>()) {
+        return Some(
+            Offset::UTC.to_datetime(Timestamp::from_second(seconds.into()).ok()?).date().to_string(),
+        );
     }
-    let fields: Vec<_> =
-        text.split(|c: char| !c.is_ascii_digit()).filter(|field| !field.is_empty()).collect();
-    let year = fields.iter().position(|field| field.len() == 4)?;
-    let number = |at: usize, most: usize| fields.get(at)?.parse().ok().filter(|n| (1..=most).contains(n));
-    let named_month = text.split(|c: char| !c.is_ascii_alphabetic()).find_map(|word| {
-        MONTHS.iter().position(|month| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(month)))
-    });
-    let (month, day) = match named_month {
-        Some(month) => (Some(month + 1), number(usize::from(year == 0), 31)),
-        None if year == 0 => (number(1, 12), number(2, 31)),
-        None => (None, None),
+    let is_other = |c: char| !c.is_ascii_digit();
+    let year = text.split(is_other).find(|digits| digits.len() == 4)?;
+    let numeric = text.strip_prefix(year).and_then(|rest| rest.strip_prefix(['-', '.', '/', '年']));
+    let Some(rest) = numeric.filter(|rest| !rest.starts_with(is_other)) else {
+        return Some(with_named_month(text).map_or(year.into(), |date| date.to_string()));
     };
-    let parts = [month, month.and(day)].into_iter().flatten();
-    Some(parts.fold(fields[year].to_owned(), |date, part| format!("{date}-{part:02}")))
+    let (month, rest) = rest.split_at(rest.find(is_other).unwrap_or(rest.len()));
+    let day = rest.strip_prefix(['-', '.', '/', '月']).and_then(|rest| rest.split(is_other).next());
+    let date = |day: &str| {
+        Some(Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?.to_string())
+    };
+    day.and_then(date).or_else(|| Some(date("1")?[..7].into())).or(Some(year.into()))
 }
 
-/// The day, in UTC. Game servers stamp their games with such a time.
-fn of_unix_time(seconds: u64) -> String {
-    let (mut year, mut month, mut days) = (1970_u64, 1, seconds / 86_400);
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1];
-        if days < length {
-            return format!("{year}-{month:02}-{:02}", days + 1);
-        }
-        (year, month, days) = (year + u64::from(month == 12), month % 12 + 1, days - length);
-    }
+/// A day, an English month and a year, with nothing between them but a time and its zone.
+fn with_named_month(text: &str) -> Option<Date> {
+    let is_zone = |word: &str| word.len() <= 4 && word.ends_with(['T', 'C']) && !"OCT DEC".contains(word);
+    let words =
+        text.split([' ', ',', '-', '.', '/']).filter(|w| !w.is_empty() && !w.contains(':') && !is_zone(w));
+    let triples = words.tuple_windows().map(|(first, second, third)| format!("{first} {second} {third}"));
+    let orders = ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y %b %d"];
+    let mut dates =
+        triples.cartesian_product(orders).filter_map(|(text, order)| Date::strptime(order, text).ok());
+    dates.find(|date| date.year() >= 1000)
 }

@@ -3,8 +3,13 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::{GameRecord, MAX_NESTING, MAX_RECORD_BYTES};
+use super::record::{GameRecord, RecordId};
 use crate::sys::text::excerpt;
+
+/// The most bytes in one line or one game.
+pub(super) const MAX_RECORD_BYTES: usize = 1 << 20;
+/// The deepest that variations may nest. Some SGF editors open a level at every move.
+pub(super) const MAX_NESTING: usize = 128;
 
 /// Where a record is. It is displayed as the start of a message: `games.txt:7: game 3: `.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,6 +67,8 @@ pub enum ReadErrorKind {
     Ambiguous,
     /// The record is past a limit on length or nesting.
     TooLarge,
+    /// Its bytes are not text in the encoding that was named or declared, or else in UTF-8.
+    Encoding,
 }
 
 /// A record or a source that could not be read. Its message gives the place and the cause.
@@ -88,6 +95,16 @@ impl ReadError {
         &self.place
     }
 
+    /// The record's `id`, if that much of it could be read.
+    pub fn id(&self) -> Option<&RecordId> {
+        self.fault.id.as_deref()
+    }
+
+    /// The error for a record that was read, but that a command cannot take.
+    pub(crate) fn refusing(record: GameRecord, place: Place, reason: String) -> Self {
+        Self { place, fault: Fault::unsupported(reason).of(record.id) }
+    }
+
     /// Whether the whole source is at fault, rather than one record.
     pub fn is_about_source(&self) -> bool {
         self.place.record == 0
@@ -104,11 +121,17 @@ pub(super) struct Found {
     pub record: Parsed<GameRecord>,
     /// Whether it is a line of words, which is no fault at the top of a file.
     pub may_be_title: bool,
+    /// Whether it has been found to be a title, and so is skipped.
+    pub is_title: bool,
 }
 
 impl Found {
     pub fn new(line: u64, record: Parsed<GameRecord>) -> Self {
-        Self { line, record, may_be_title: false }
+        Self { line, record, may_be_title: false, is_title: false }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.record.as_ref().is_err_and(|fault| fault.kind == ReadErrorKind::UnknownFormat)
     }
 }
 
@@ -117,11 +140,30 @@ impl Found {
 pub(super) struct Fault {
     pub kind: ReadErrorKind,
     pub message: String,
+    id: Option<Box<RecordId>>,
 }
 
 impl Fault {
     pub fn new(kind: ReadErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), id: None }
+    }
+
+    pub fn of(self, id: Option<RecordId>) -> Self {
+        Self { id: id.map(Box::new), ..self }
+    }
+
+    /// `what` says which text, and how it was decoded.
+    pub fn undecodable(what: impl fmt::Display) -> Self {
+        let message = format!("{what}: name its encoding with --encoding, such as latin1 or shift_jis");
+        Self::new(ReadErrorKind::Encoding, message)
+    }
+
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ReadErrorKind::Unsupported, message)
+    }
+
+    pub fn unrecognised(message: impl Into<String>) -> Self {
+        Self::new(ReadErrorKind::UnknownFormat, message)
     }
 
     pub fn ambiguous(message: impl Into<String>) -> Self {
@@ -129,48 +171,34 @@ impl Fault {
     }
 
     pub fn unknown(text: &str) -> Self {
-        let message = format!("{} is not a position or a game in any format that flank reads", excerpt(text));
-        Self::new(ReadErrorKind::UnknownFormat, message)
-    }
-
-    pub fn is_unknown_format(&self) -> bool {
-        self.kind == ReadErrorKind::UnknownFormat
+        let text = excerpt(text);
+        Self::unrecognised(format!("{text} is not a position or a game in any format that flank reads"))
     }
 
     pub fn too_long(what: &str) -> Self {
-        Self::new(
-            ReadErrorKind::TooLarge,
-            format!("the {what} is over the limit of {} MiB", MAX_RECORD_BYTES >> 20),
-        )
+        let message = format!("the {what} is over the limit of {} MiB", MAX_RECORD_BYTES >> 20);
+        Self::new(ReadErrorKind::TooLarge, message)
     }
 
     pub fn too_deep() -> Self {
-        Self::new(
-            ReadErrorKind::TooLarge,
-            format!("variations are nested over the limit of {MAX_NESTING} deep"),
-        )
+        let message = format!("variations are nested over the limit of {MAX_NESTING} deep");
+        Self::new(ReadErrorKind::TooLarge, message)
     }
 
     pub fn other_size(size: impl fmt::Display) -> Self {
-        let message = format!("a {size}x{size} board is not supported: flank plays 8x8 Othello");
-        Self::new(ReadErrorKind::Unsupported, message)
+        Self::unsupported(format!("a {size}x{size} board is not supported: flank plays 8x8 Othello"))
     }
 
+    /// `name` is a variant's, or the size of a board.
     pub fn other_variant(name: &str) -> Self {
         let message =
             format!("the variant {} is not supported: flank plays standard 8x8 Othello", excerpt(name));
-        Self::new(ReadErrorKind::Unsupported, message)
+        name.parse::<u8>().map_or(Self::unsupported(message), Self::other_size)
     }
 }
 
-impl From<String> for Fault {
-    fn from(message: String) -> Self {
-        Self::new(ReadErrorKind::Malformed, message)
-    }
-}
-
-impl From<&str> for Fault {
-    fn from(message: &str) -> Self {
+impl<T: Into<String>> From<T> for Fault {
+    fn from(message: T) -> Self {
         Self::new(ReadErrorKind::Malformed, message)
     }
 }

@@ -1,14 +1,18 @@
-//! What the columns of a table, the keys of JSON and the captions around a game are called.
+//! The fields that the columns of a table, the keys of JSON and the captions around a game share.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use arrayvec::ArrayString;
 
-use super::record::xot_moves;
+use super::error::Parsed;
+use super::input::Input;
+use super::moves::scan_field;
+use super::record::{GameRecord, RecordId, xot_moves};
+use super::result::{Ending, GameResult};
 use super::spelling::{color_of, fold, is_among, narrow};
-use super::{Ending, GameRecord, GameResult, RecordId, dates};
-use crate::board::Color;
+use super::{board, dates, ggf, numbers, sgf, tree};
+use crate::board::{Color, Game, Position};
 
 /// Something that a file can say about a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,23 +30,27 @@ pub(super) enum Field {
     Winner,
     Reason,
     /// Free text. Any squares in it are not the game's.
-    Remark,
-    /// Known to go with a game, but not kept.
-    Unused,
+    Comment,
+    /// Moves that were not played, such as the best line. It is kept as a tag.
+    Hint,
+    /// Known to go with a game, and kept as a tag.
+    Label,
+    /// Not known, and kept as a tag.
+    Other,
 }
 
 /// No name is longer.
 const MAX_NAME_BYTES: usize = 48;
 
 /// Names in lower case, with letters only. If a record has several for one field, the earlier wins.
-const NAMES: [(Field, &str); 14] = [
+const NAMES: [(Field, &str); 15] = [
     (
         Field::Moves,
-        "transcript gamemoves movelist movesequence movestring kifu moves sequence gamerecord record \
+        "transcript gamemoves movehistory movelist movesequence movestring kifu moves sequence gamerecord record \
          zugfolge suitedecoups coups 棋譜 수순 последовательностьходов",
     ),
     (Field::Board, "start startposition position board obf fen 盤面 局面"),
-    (Field::Side, "side sidetomove tomove turn player color colour 手番"),
+    (Field::Side, "side sidetomove tomove currentplayer turn player color colour 手番"),
     (Field::Id, "id gameid othellogameid positionid"),
     (Field::Black, "blackname blackplayername black blackplayer playerblack noir schwarz 黒 黒番 先手"),
     (Field::White, "whitename whiteplayername white whiteplayer playerwhite blanc weiß 白 白番 後手"),
@@ -52,13 +60,14 @@ const NAMES: [(Field, &str); 14] = [
     (Field::Result, "result 結果"),
     (Field::Winner, "winner 勝者"),
     (Field::Reason, "reason termination"),
+    (Field::Comment, "note notes comment comments remark remarks memo annotation メモ 備考"),
     (
-        Field::Remark,
-        "note notes comment comments remark remarks memo annotation analysis hint pv best better bestmove \
-         bestmoves bestline bestplay lastmove nextmove yourmove legalmoves solution answer メモ 備考 最善手",
+        Field::Hint,
+        "analysis hint pv best better bestmove bestmoves bestline bestplay lastmove nextmove yourmove \
+         legalmoves solution answer 最善手",
     ),
     (
-        Field::Unused,
+        Field::Label,
         "game round score finalscore blackscore whitescore blackdisks whitedisks blackdiscs whitediscs \
          rating blackrating whiterating time timecontrol players opening level url",
     ),
@@ -67,43 +76,46 @@ const NAMES: [(Field, &str); 14] = [
 impl Field {
     /// The field that `name` stands for, whatever its letter case, spaces, digits and punctuation, and
     /// the rank of that name among the field's.
-    pub fn named(name: &str) -> Option<(Self, usize)> {
+    pub fn named(name: &str) -> (Self, usize) {
         let mut letters = ArrayString::<MAX_NAME_BYTES>::new();
         for letter in name.chars().map(narrow).filter(|letter| letter.is_alphabetic()) {
-            let lower =
-                if letter.is_ascii() { letter.to_ascii_lowercase() } else { letter.to_lowercase().next()? };
-            letters.try_push(lower).ok()?;
+            if letters.try_push(letter.to_lowercase().next().unwrap_or(letter)).is_err() {
+                break;
+            }
         }
-        BY_NAME.get(letters.as_str()).copied()
+        BY_NAME.get(letters.as_str()).copied().unwrap_or((Self::Other, 0))
     }
 
-    /// Stores a value of this field, unless the record has one. The game itself is the parser's job.
-    pub fn store(self, record: &mut GameRecord, value: &str) {
+    /// Stores a value in this field, or as the tag `name` if the field is taken or cannot hold it.
+    pub fn store(self, record: &mut GameRecord, name: &str, value: &str) {
         let value = value.trim();
-        let fill = |text: &mut String, value: &str| {
-            if text.is_empty() {
-                value.clone_into(text);
-            }
-        };
         match self {
             _ if value.is_empty() => {}
-            Self::Id => record.id = record.id.take().or_else(|| Some(RecordId::Text(value.to_owned()))),
-            Self::Black => fill(&mut record.black, value),
-            Self::White => fill(&mut record.white, value),
-            Self::Site => fill(&mut record.site, value),
-            Self::Date => fill(&mut record.date, &dates::tidy(value)),
-            Self::Event => {
-                fill(&mut record.event, value);
-                record.opening = xot_moves(value).unwrap_or(record.opening);
+            Self::Moves | Self::Board | Self::Side => {}
+            Self::Id if record.id.is_none() => record.id = Some(RecordId::Text(value.into())),
+            Self::Black if record.black.is_empty() => record.black = value.into(),
+            Self::White if record.white.is_empty() => record.white = value.into(),
+            Self::Site if record.site.is_empty() => record.site = value.into(),
+            Self::Date if record.date.is_empty() || record.date == dates::tidy(value) => {
+                record.date = dates::tidy(value)
             }
-            Self::Result => {
-                let (result, ending) = GameResult::parse(&fold(value));
-                record.stated_result = record.stated_result.or(result);
+            Self::Event if record.event.is_empty() => {
+                (record.event, record.opening) = (value.into(), xot_moves(value).unwrap_or(record.opening));
+            }
+            Self::Result | Self::Winner => {
+                let (result, ending) = GameResult::parse(&fold(value).replace(':', "-"));
+                match result.or_else(|| winner(record, value, self == Self::Winner)) {
+                    Some(result) => record.stated_result = record.stated_result.or(Some(result)),
+                    None if value == "*" => {}
+                    None => record.add_tag(name, value),
+                }
                 record.ending = record.ending.or(ending);
             }
-            Self::Winner => record.stated_result = record.stated_result.or(winner(record, value)),
-            Self::Reason => record.ending = record.ending.or(Ending::from_words(value)),
-            Self::Moves | Self::Board | Self::Side | Self::Remark | Self::Unused => {}
+            Self::Reason if Ending::from_words(value).is_some() => {
+                record.ending = record.ending.or(Ending::from_words(value));
+            }
+            Self::Comment => record.add_comment(None, value),
+            _ => record.add_tag(name.trim(), value),
         }
     }
 }
@@ -115,16 +127,47 @@ static BY_NAME: LazyLock<HashMap<&str, (Field, usize)>> = LazyLock::new(|| {
     NAMES.into_iter().flat_map(ranked).collect()
 });
 
-/// A winner is given by name, by colour, or as 1 for Black, -1 for White and 0 for a draw.
-fn winner(record: &GameRecord, value: &str) -> Option<GameResult> {
+/// A winner is given by name or colour, or `by_number`: 1 for Black, -1 for White and 0 for a draw.
+fn winner(record: &GameRecord, value: &str, by_number: bool) -> Option<GameResult> {
     let folded = fold(value);
     let color = match [record.black == value, record.white == value] {
         [true, false] => Color::Black,
         [false, true] => Color::White,
+        _ if !by_number && folded.parse::<f64>().is_ok() => return None,
         _ if is_among(&folded, "1 +1 1.0") => Color::Black,
         _ if is_among(&folded, "-1 -1.0") => Color::White,
         _ if is_among(&folded, "0 0.0 draw tie") => return Some(GameResult::Margin(0.0)),
         _ => color_of(&folded)?,
     };
     Some(GameResult::Winner(color))
+}
+
+/// The game of a row or an object. Its board is the start, unless its moves lead there.
+pub(super) fn parse_game(
+    board: Option<&str>,
+    moves: Option<&str>,
+    side: Option<Color>,
+) -> Parsed<GameRecord> {
+    let board = board.map(fold);
+    let from_start = match moves.map(str::trim).filter(|moves| !moves.is_empty()) {
+        None => return board.map_or(Ok(GameRecord::default()), |board| board::parse_field(&board, side)),
+        Some(game) if game.starts_with("(;") => tree::read(&mut Input::of_text(game), 0, |game| {
+            if tree::is_ggf(game, false)? { ggf::parse(game) } else { sgf::parse(game, sgf::Rows::FromTop) }
+        }),
+        Some(moves) => numbers::scan(moves)
+            .map_or_else(|| board::parse_line(&fold(moves), side), |numbers| numbers::parse_either(&numbers)),
+    };
+    let Some(board) = board else { return from_start };
+    let stated = board::parse_field(&board, side.or(Some(Color::Black)))?.game.position();
+    let is_stated =
+        |at: Position| [Color::Black, Color::White].iter().all(|&c| at.discs(c) == stated.discs(c));
+    match from_start {
+        Ok(record) if is_stated(record.game.position()) || record.game.start() == stated => Ok(record),
+        _ => {
+            let mut record =
+                GameRecord::from(Game::from_position(board::parse_field(&board, side)?.game.position()));
+            scan_field(moves.unwrap_or_default())?.add_to(&mut record)?;
+            Ok(record)
+        }
+    }
 }

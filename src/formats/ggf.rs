@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use super::board;
 use super::error::{Fault, Parsed};
 use super::moves::{push_move, single_move};
-use super::record::{next_move_number, play_as, xot_moves};
+use super::play::{next_move_number, play_as};
+use super::record::{Dialect, GameRecord, Tag};
+use super::result::{Ending, GameResult};
 use super::spelling::{decimal, fold};
-use super::tree::{Property, read_label, unescape, write_labels};
-use super::{Ending, GameRecord, GameResult, Note, board};
+use super::tree::{Property, key_of, read_label, unescape, write_labels};
 use crate::board::{Color, Game, Position};
 use crate::clock::{TimeControl, parse_seconds};
 use crate::sys::text::{excerpt, printable};
@@ -23,39 +25,41 @@ const ESCAPES: [(&str, &str); 5] = [("%", "%25"), ("[", "%5B"), ("]", "%5D"), ("
 const EVENT: &str = "flank-event: ";
 const OPENING: &str = "flank-opening: ";
 const ENDING: &str = "flank-ending: ";
+const TAG: &str = "flank-tag: ";
 
 pub(super) fn parse(properties: &[Property<'_>]) -> Parsed<GameRecord> {
     let mut record = GameRecord::default();
     for &(key, value) in properties {
-        match &key {
-            b"TY" => {
-                check_type(value)?;
-                record.opening = xot_moves(value).unwrap_or(record.opening);
-            }
-            b"BO" if !record.game.moves().is_empty() => return Err("the board BO comes after a move".into()),
-            b"BO" => record.game = Game::from_position(parse_board(value)?),
-            b"B " => play(&mut record, Color::Black, value)?,
-            b"W " => play(&mut record, Color::White, value)?,
-            b"TI" => {
+        match key {
+            "TY" if value.trim() == "8" => {}
+            "TY" => check_type(value).map(|()| read_label(&mut record, key, decode(value), Dialect::Ggf))?,
+            "BO" if !record.game.moves().is_empty() => return Err("the board BO comes after a move".into()),
+            "BO" => record.game = Game::from_position(parse_board(value)?),
+            "B" => play(&mut record, Color::Black, value)?,
+            "W" => play(&mut record, Color::White, value)?,
+            "TI" => {
                 record.black_clock = record.black_clock.or(parse_clock(value));
                 record.white_clock = record.white_clock.or(parse_clock(value));
             }
-            b"TB" => record.black_clock = parse_clock(value),
-            b"TW" => record.white_clock = parse_clock(value),
-            b"RE" => {
+            "TB" => record.black_clock = parse_clock(value),
+            "TW" => record.white_clock = parse_clock(value),
+            "RE" => {
                 let (margin, suffix) = value.split_once(':').unwrap_or((value, ""));
                 record.stated_result = decimal(margin).and_then(GameResult::from_margin);
                 let ending = ENDINGS.iter().find(|(name, _)| *name == suffix.trim());
                 record.ending = ending.map(|&(_, ending)| ending).or(record.ending);
             }
-            b"CO" => {
-                let labels = [(EVENT, *b"EV"), (OPENING, *b"XO")];
+            "CO" => {
+                let (text, labels) = (decode(value), [(EVENT, "EV"), (OPENING, "XO"), (TAG, "XT")]);
                 let label =
-                    labels.into_iter().find_map(|(start, key)| Some((key, value.strip_prefix(start)?)));
-                label.into_iter().for_each(|label| read_label(&mut record, label, decode));
-                record.ending = value.strip_prefix(ENDING).and_then(Ending::from_words).or(record.ending);
+                    labels.into_iter().find_map(|(start, key)| Some((key, text.strip_prefix(start)?)));
+                match (label, text.strip_prefix(ENDING)) {
+                    (Some((key, value)), _) => read_label(&mut record, key, value.into(), Dialect::Ggf),
+                    (_, Some(ending)) => record.ending = Ending::from_words(ending),
+                    _ => record.add_comment(None, &text),
+                }
             }
-            _ => read_label(&mut record, (key, value), decode),
+            _ => read_label(&mut record, key, decode(value), Dialect::Ggf),
         }
     }
     Ok(record)
@@ -85,11 +89,8 @@ fn parse_board(value: &str) -> Parsed<Position> {
 fn play(record: &mut GameRecord, color: Color, value: &str) -> Parsed<()> {
     let mut fields = value.split('/');
     let played = fields.next().and_then(single_move).ok_or_else(|| {
-        format!(
-            "move {}: {} is not a move: expected a1 to h8, or pass",
-            next_move_number(&record.game),
-            excerpt(value)
-        )
+        let (number, value) = (next_move_number(&record.game), excerpt(value));
+        format!("move {number}: {value} is not a move: expected a1 to h8, or pass")
     })?;
     let before = record.game.moves().len();
     play_as(&mut record.game, color, played)?;
@@ -97,7 +98,8 @@ fn play(record: &mut GameRecord, color: Color, value: &str) -> Parsed<()> {
     let (eval, time) = (field().and_then(decimal), field().and_then(parse_time));
     if (eval.is_some() || time.is_some()) && record.game.moves().len() > before {
         record.notes.reserve(64usize.saturating_sub(record.notes.len()));
-        record.annotate(record.game.moves().len() - 1, Note { eval, time, ..Note::default() });
+        let note = record.note_mut(record.game.moves().len() - 1);
+        (note.eval, note.time) = (eval, time);
     }
     Ok(())
 }
@@ -131,17 +133,23 @@ pub(super) fn write(record: &GameRecord) -> String {
             text += &format!("{key}[{}]", times.map(write_time).join("/"));
         }
     }
-    text += &format!("TY[8]RE[{}]", write_result(record));
-    let comments = [
-        Some(record.comment.clone()),
-        (!event.is_empty()).then(|| format!("{EVENT}{event}")),
-        (record.opening > 0).then(|| format!("{OPENING}{}", record.opening)),
-        record
-            .ending
-            .filter(|&ending| ending == Ending::Agreement)
-            .map(|ending| format!("{ENDING}{}", ending.name())),
-    ];
-    comments.iter().flatten().for_each(|comment| write_labels(&mut text, &[("CO", comment)], encode));
+    let mut tags = record.all_tags(false);
+    let is_type =
+        |tag: &mut Tag| key_of(tag, Dialect::Ggf, "") == Some("TY") && check_type(&tag.value).is_ok();
+    let usual = if record.komi.is_some() { "8k" } else { "8" };
+    let kind = tags.extract_if(.., is_type).next().map_or(usual.into(), |tag| tag.value);
+    write_labels(&mut text, &[("TY", &kind), ("RE", &write_result(record))], encode);
+    let mut comments: Vec<_> = record.comment.lines().map(String::from).collect();
+    comments.extend((!event.is_empty()).then(|| format!("{EVENT}{event}")));
+    comments.extend((record.opening > 0).then(|| format!("{OPENING}{}", record.opening)));
+    comments.extend((record.ending == Some(Ending::Agreement)).then(|| format!("{ENDING}agreement")));
+    for tag in &tags {
+        match key_of(tag, Dialect::Ggf, "TY TI TB TW CO") {
+            Some(key) => text.extend([key, "[", &encode(&tag.value), "]"]),
+            None => comments.push(format!("{TAG}{}={}", tag.name, tag.value)),
+        }
+    }
+    comments.iter().for_each(|comment| write_labels(&mut text, &[("CO", comment)], encode));
     let start = record.game.start().to_string().replace('X', "*");
     let rows: Vec<_> = (0..8).map(|rank| &start[8 * rank..8 * rank + 8]).collect();
     text += &format!("BO[8 {}{}]", rows.join(" "), &start[64..]);
@@ -181,13 +189,11 @@ fn write_time(time: Duration) -> String {
 }
 
 fn encode(text: &str) -> String {
-    ESCAPES.iter().fold(printable(text), |text, (plain, code)| text.replace(plain, code))
+    let needed = ESCAPES.iter().filter(|(plain, _)| text.contains(plain));
+    needed.fold(printable(text), |text, (plain, code)| text.replace(plain, code))
 }
 
 fn decode(value: &str) -> String {
-    let text = unescape(value);
-    if !text.contains('%') {
-        return text;
-    }
-    ESCAPES.iter().rev().fold(text, |text, (plain, code)| text.replace(code, plain))
+    let needed = ESCAPES.iter().rev().filter(|_| value.contains('%'));
+    needed.fold(unescape(value), |text, (plain, code)| text.replace(code, plain))
 }

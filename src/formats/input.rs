@@ -1,81 +1,50 @@
-//! A stream of bytes as UTF-8 text with numbered lines.
+//! A stream of bytes as text with numbered lines.
+//!
+//! Every look ahead waits for its bytes, so what is read never depends on the pieces in which they came.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::{self, Read};
-use std::ops::Range;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::MAX_RECORD_BYTES;
-use crate::sys::lines::{BLOCK_BYTES, Window};
+use super::error::{Fault, MAX_RECORD_BYTES};
+use super::options::ReadOptions;
+use super::spelling::is_comment;
+use crate::sys::lines::Window;
 
 /// How much of one line is skipped before the source is given up.
 const MAX_SKIPPED_BYTES: usize = 64 << 20;
-/// A read of this size comes from a program that pours out a file, not from one awaiting a reply.
-const BULK_BYTES: usize = 4096;
-/// How much text, from its first byte that is not ASCII, the detector of encodings is shown.
-const SAMPLE_BYTES: usize = 8192;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-/// What the decoder puts for bytes that are not valid.
-const REPLACEMENT: &[u8] = "\u{fffd}".as_bytes();
 
 pub(super) type Bytes = Window<Box<dyn Read + Send>>;
 
-/// When to wait for more of a pipe or a terminal. A file is always read on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wait {
-    /// What has come may be a whole record, whose sender is waiting for the answer.
-    Never,
-    /// More is likely, so it is waited for if the sender seems to be pouring out a file.
-    IfBulk,
-    /// What has come cannot be all.
-    Always,
-}
-
 /// Text being read. All offsets are in bytes from the first that is not yet consumed.
 pub(super) struct Input {
-    window: Bytes,
-    /// Whether more may be slow to come, as from a pipe or a terminal.
-    live: bool,
+    pub window: Bytes,
+    pub options: ReadOptions,
+    /// What the user or a byte-order mark named. Without it, a game may declare its own.
+    pub encoding: Option<&'static Encoding>,
     after_return: bool,
     /// The number of the line that the next byte is on.
     pub line: u64,
-    /// What the user should know although it is no fault, each with its line.
-    pub remarks: Vec<(u64, String)>,
-    already_said: Vec<&'static str>,
-}
-
-/// The likeliest encoding of text that begins with `head`. `country` is a hint, such as `fr`.
-pub(super) fn guess_encoding(head: &[u8], country: Option<&str>) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&head[..head.len().min(Encoding::ascii_valid_up_to(head) + SAMPLE_BYTES)], false);
-    detector.guess(country.map(str::as_bytes), Utf8Detection::Allow)
+    /// The consumed lines that did not decode, and that no record has answered for yet.
+    damaged: VecDeque<u64>,
+    /// A fault that leaves the rest of its record sound.
+    pub blemish: Option<Fault>,
 }
 
 impl Input {
-    /// Text that is UTF-8 already.
-    pub fn new(window: Bytes, live: bool) -> Self {
-        Self { window, live, after_return: false, line: 1, remarks: Vec::new(), already_said: Vec::new() }
+    pub fn new(mut window: Bytes, encoding: Option<&'static Encoding>, options: ReadOptions) -> Self {
+        if encoding.is_some_and(|encoding| encoding != UTF_8) {
+            window = Window::new(Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).build(window)));
+        }
+        Self { window, options, encoding, after_return: false, line: 1, damaged: [].into(), blemish: None }
     }
 
-    /// Text in `encoding`, or in the one that its byte-order mark names.
-    pub fn decoding(bytes: Bytes, encoding: &'static Encoding, live: bool) -> Self {
-        let arrived = bytes.available().len();
-        let decoder = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding))
-            .bom_override(true)
-            .build_with_buffer(bytes, vec![0; BLOCK_BYTES])
-            .expect("the buffer is not tiny");
-        let mut input = Self::new(Window::new(Box::new(decoder)), live);
-        // The decoder's first read stops after three bytes, which would look like a pause.
-        input.peek(arrived.min(4));
-        input
-    }
-
-    pub fn available(&self) -> &[u8] {
-        self.window.available()
+    pub fn of_text(text: &str) -> Self {
+        let bytes = Window::new(Box::new(io::Cursor::new(text.to_owned())) as _);
+        Self::new(bytes, Some(UTF_8), ReadOptions::default())
     }
 
     /// The next `count` bytes, or fewer at the end of the stream.
@@ -87,70 +56,15 @@ impl Input {
         self.peek(offset + 1).get(offset).copied()
     }
 
-    /// Reads more. False if there is no more, or none without a wait that is not allowed.
-    pub fn fill(&mut self, wait: Wait) -> bool {
-        let is_bulk = self.window.last_read() >= BULK_BYTES;
-        (!self.live || wait == Wait::Always || (wait == Wait::IfBulk && is_bulk)) && self.window.fill()
-    }
-
-    /// Moves past `count` available bytes. A line ends in LF, CR or both.
-    pub fn consume(&mut self, count: usize) {
-        let bytes = &self.window.available()[..count];
-        let is_damaged = !bytes.is_ascii() && bytes.windows(3).any(|letter| letter == REPLACEMENT);
-        let first_line = self.line;
-        if bytes.contains(&b'\r') || (self.after_return && bytes.starts_with(b"\n")) {
-            for &byte in bytes {
-                self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.after_return));
-                self.after_return = byte == b'\r';
-            }
-        } else {
-            self.line += bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
-            self.after_return &= count == 0;
-        }
-        self.window.consume(count);
-        if is_damaged {
-            let remark = "some characters could not be decoded: name the encoding with --encoding";
-            self.remark_once(first_line, remark);
-        }
-    }
-
-    pub fn remark_once(&mut self, line: u64, remark: &'static str) {
-        if !self.already_said.contains(&remark) {
-            self.already_said.push(remark);
-            self.remarks.push((line, remark.to_owned()));
-        }
-    }
-
-    /// Skips blank lines, and returns how many bytes of indentation come before the next text.
-    pub fn seek_text(&mut self, wait: Wait) -> Option<usize> {
-        let mut indent = 0;
-        loop {
-            match self.available().get(indent).copied() {
-                Some(b'\n' | b'\r') => self.consume(std::mem::take(&mut indent) + 1),
-                // 0x1a ends a file under DOS.
-                Some(b' ' | b'\t' | 0x0c | 0x1a) if indent < MAX_RECORD_BYTES => indent += 1,
-                // Files that were joined keep their marks.
-                Some(0xef) if self.peek(indent + 3).ends_with(BYTE_ORDER_MARK) => {
-                    self.consume(std::mem::take(&mut indent) + 3);
-                }
-                Some(_) => return Some(indent),
-                None if self.fill(wait) => {}
-                None => return None,
-            }
-        }
-    }
-
-    /// Skips all white space, and returns the byte that follows.
-    pub fn skip_blanks(&mut self, wait: Wait) -> Option<u8> {
-        let indent = self.seek_text(wait)?;
-        self.consume(indent);
-        self.byte_at(0)
-    }
-
     /// The offset of the first byte from `from` on that is `wanted`, or of the end of the stream.
     /// `None` if that is past the limit on a record.
     pub fn find(&mut self, from: usize, wanted: impl FnMut(u8) -> bool) -> Option<usize> {
         self.window.find(from, MAX_RECORD_BYTES, wanted)
+    }
+
+    /// The first byte from `from` on that is not a space or a tab.
+    pub fn byte_after_spaces(&mut self, from: usize) -> Option<u8> {
+        self.find(from, |byte| byte != b' ' && byte != b'\t').and_then(|at| self.byte_at(at))
     }
 
     /// The length of the rest of this line, unless it is over the limit.
@@ -158,44 +72,102 @@ impl Input {
         self.find(0, is_line_end)
     }
 
-    /// Some of the available bytes as text.
-    pub fn text(&self, range: Range<usize>) -> Cow<'_, str> {
-        let bytes = &self.available()[range];
-        // The range may cut a character in two.
+    /// The next `length` bytes as text. Any that do not decode are a fault once they are consumed.
+    pub fn text(&mut self, length: usize) -> Cow<'_, str> {
+        let bytes = self.peek(length);
         str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    }
+
+    /// Moves past `count` bytes of a record.
+    pub fn consume(&mut self, count: usize) {
+        // Any other encoding has been through the decoder, which leaves U+FFFD where it fails.
+        let is_decoded = self.encoding.is_some_and(|encoding| encoding != UTF_8);
+        let is_damaged = |text: &str| is_decoded && text.contains('\u{fffd}');
+        let bytes = self.peek(count);
+        if !bytes.is_ascii() && str::from_utf8(bytes).map_or(true, is_damaged) && self.damaged.len() < 1000 {
+            self.damaged.push_back(self.line);
+        }
+        self.discard(count);
+    }
+
+    /// Moves past `count` bytes, whether they decode or not. A line ends in LF, CR or both.
+    pub fn discard(&mut self, count: usize) {
+        let bytes = self.window.peek(count);
+        if self.after_return || bytes.contains(&b'\r') {
+            for &byte in bytes {
+                self.line += u64::from(byte == b'\r' || (byte == b'\n' && !self.after_return));
+                self.after_return = byte == b'\r';
+            }
+        } else {
+            self.line += bytes.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        }
+        self.window.consume(count);
+    }
+
+    /// The fault of the lines above `line`, if any of them did not decode.
+    pub fn take_damage(&mut self, line: u64) -> Option<Fault> {
+        let first = self.damaged.drain(..self.damaged.partition_point(|&damaged| damaged < line)).next()?;
+        let name = self.encoding.unwrap_or(UTF_8).name();
+        Some(Fault::undecodable(format_args!("the text from line {first} is not {name}")))
+    }
+
+    /// Skips blank lines, and returns how many bytes of indentation come before the next text.
+    pub fn seek_text(&mut self) -> Option<usize> {
+        let mut indent = 0;
+        loop {
+            match self.byte_at(indent)? {
+                b'\n' | b'\r' => self.discard(std::mem::take(&mut indent) + 1),
+                // 0x1a ends a file under DOS.
+                b' ' | b'\t' | 0x0c | 0x1a if indent < MAX_RECORD_BYTES => indent += 1,
+                // Files that were joined keep their byte-order marks.
+                0xef if self.peek(indent + 3).ends_with("\u{feff}".as_bytes()) => {
+                    self.discard(std::mem::take(&mut indent) + 3);
+                }
+                _ => return Some(indent),
+            }
+        }
+    }
+
+    /// Skips all white space, and returns the byte that follows.
+    pub fn skip_blanks(&mut self) -> Option<u8> {
+        let indent = self.seek_text()?;
+        self.discard(indent);
+        self.byte_at(0)
+    }
+
+    /// Whether a blank line comes next, and the sender of a question waits there for the answer.
+    pub fn ends_question(&mut self) -> bool {
+        self.options.asks && self.byte_at(0).is_some_and(is_line_end) && {
+            let next_line = if self.peek(2) == b"\r\n" { 2 } else { 1 };
+            self.byte_after_spaces(next_line).is_some_and(is_line_end)
+        }
     }
 
     /// Consumes the rest of this line and returns it, unless it is over the limit.
     pub fn take_line(&mut self) -> Option<String> {
-        let line = self.line_length().map(|length| (self.text(0..length).into_owned(), length));
-        match &line {
-            Some((_, length)) => self.consume(*length),
-            None => self.skip_line(),
+        let Some(length) = self.line_length() else {
+            self.skip_line();
+            return None;
+        };
+        let line = self.text(length).into_owned();
+        if is_comment(line.trim_start().as_bytes()) {
+            self.discard(length)
+        } else {
+            self.consume(length)
         }
-        line.map(|(text, _)| text)
+        Some(line)
     }
 
     /// Drops the rest of this line. A source with no end of line in sight is given up.
     pub fn skip_line(&mut self) {
-        let mut skipped = 0;
-        loop {
-            let end = self.available().iter().position(|&byte| is_line_end(byte));
-            let count = end.unwrap_or(self.available().len());
-            self.consume(count);
-            skipped += count;
-            if skipped > MAX_SKIPPED_BYTES && end.is_none() {
-                self.window
-                    .fail(io::Error::other(format!("no line break in {} MiB", MAX_SKIPPED_BYTES >> 20)));
-            }
-            if end.is_some() || !self.fill(Wait::Always) {
-                return;
+        for _ in 0..MAX_SKIPPED_BYTES / MAX_RECORD_BYTES {
+            match self.line_length() {
+                Some(length) => return self.discard(length),
+                None => self.discard(MAX_RECORD_BYTES),
             }
         }
-    }
-
-    /// Why the stream ended, if it broke.
-    pub fn take_failure(&mut self) -> Option<io::Error> {
-        self.window.take_failure()
+        self.window.consume(self.window.available().len());
+        self.window.fail(io::Error::other(format!("no line break in {} MiB", MAX_SKIPPED_BYTES >> 20)));
     }
 }
 

@@ -1,10 +1,12 @@
 //! Moves as text: run together or apart, numbered, with comments among them and words around them.
 
-use super::error::{Fault, Parsed};
-use super::record::{next_move_number, play};
-use super::spelling::{color_of, fold, is_among};
-use super::{Ending, GameRecord, GameResult, MAX_NESTING};
-use crate::board::{Game, Move, Position, Square};
+use super::error::{Fault, MAX_NESTING, Parsed};
+use super::play::{next_move_number, play};
+use super::record::{GameRecord, Tag};
+use super::result::{Ending, GameResult};
+use super::spelling::{color_of, decimal, fold, is_among};
+use crate::board::{Color, Game, Move, Position, Square};
+use crate::clock::parse_seconds;
 use crate::sys::text::excerpt;
 
 /// Words that may stand among the moves, beside colours and numbers. The first two are units of time.
@@ -23,6 +25,8 @@ enum Step {
 #[derive(Default)]
 pub(super) struct MoveText {
     steps: Vec<Step>,
+    /// Each `{comment}`, `(variation)` and `$2`, and how many steps come before it.
+    asides: Vec<(usize, String)>,
     /// How many moves, passes included.
     pub count: usize,
     /// The last number before the first move.
@@ -73,7 +77,11 @@ impl MoveText {
                     3
                 }
                 b'#' | b'%' | b'/' | b';' if found.is_comment_at(text, at) => break,
-                b'{' | b'(' => bracketed_length(rest)?,
+                b'{' | b'(' | b'$' | b'!' | b'?' => {
+                    let length = aside_length(rest)?;
+                    found.asides.push((found.steps.len(), text[at..at + length].to_owned()));
+                    length
+                }
                 b'-' if found.count > 0
                     && stray.is_none()
                     && !rest.get(1).is_some_and(u8::is_ascii_digit) =>
@@ -211,26 +219,76 @@ impl MoveText {
 
     /// Plays the moves, as far as they are readable and legal.
     pub fn play_on(&self, game: &mut Game) -> Parsed<()> {
-        for &step in &self.steps {
-            match step {
-                Step::Play(played) => play(game, played)?,
-                Step::Hyphen if game.position().must_pass() => play(game, Move::Pass)?,
-                Step::Hyphen => {}
-            }
-        }
-        self.unreadable.as_ref().map_or(Ok(()), |word| {
-            let number = next_move_number(game);
-            Err(format!("move {number}: {word} is not a move on an 8x8 board: expected a1 to h8, or pass")
-                .into())
-        })
+        self.play_from(0, game)
     }
 
-    /// Plays the moves and notes any result after them.
+    fn play_from(&self, first: usize, game: &mut Game) -> Parsed<()> {
+        play_steps(&self.steps[first..], game)?;
+        let Some(word) = &self.unreadable else { return Ok(()) };
+        let number = next_move_number(game);
+        Err(format!("move {number}: {word} is not a move on an 8x8 board: expected a1 to h8, or pass").into())
+    }
+
+    /// Plays the moves, and keeps their comments, their variations and any result after them.
     pub fn add_to(&self, record: &mut GameRecord) -> Parsed<()> {
         record.stated_result = record.stated_result.or(self.result.0);
         record.ending = record.ending.or(self.result.1);
-        self.play_on(&mut record.game)
+        let (start, mut done) = (record.game.moves().len(), 0);
+        for (steps, aside) in self.asides.iter().filter(|(steps, _)| *steps <= self.steps.len()) {
+            play_steps(&self.steps[std::mem::replace(&mut done, *steps)..*steps], &mut record.game)?;
+            add_aside(record, aside, start);
+        }
+        self.play_from(done, &mut record.game)
     }
+}
+
+fn play_steps(steps: &[Step], game: &mut Game) -> Parsed<()> {
+    steps.iter().try_for_each(|&step| match step {
+        Step::Play(played) => play(game, played),
+        Step::Hyphen if game.position().must_pass() => play(game, Move::Pass),
+        Step::Hyphen => Ok(()),
+    })
+}
+
+/// Attaches an aside to the last move. Its text had its first move at the index `start`.
+fn add_aside(record: &mut GameRecord, aside: &str, start: usize) {
+    let last = record.game.moves().len().checked_sub(1);
+    let mut inside = aside.get(1..aside.len() - 1).unwrap_or_default().trim();
+    if aside.starts_with('(') {
+        let at = last.unwrap_or(0).max(start);
+        let mut branch = record.branch(at);
+        let moves = MoveText::scan(inside).ok().filter(|m| m.count > 0 && !m.has_label && !m.has_suffix);
+        // Brackets around anything but a legal line are a comment.
+        if moves.is_some_and(|moves| moves.add_to(&mut branch).is_ok()) {
+            return record.attach(at, branch);
+        }
+    } else if !aside.starts_with('{') {
+        let glyph = ["!", "?", "!!", "??", "!?", "?!"].iter().position(|&glyph| glyph == aside);
+        let number = glyph.map(|index| index + 1).or(aside[1..].parse().ok());
+        if let Some((last, number)) = last.zip(number) {
+            record.note_mut(last).tags.push(Tag::new("NAG", number.to_string()));
+        }
+        return;
+    }
+    // PGN's commands for a score, which is Black's, and a time.
+    while let Some((last, (command, rest))) =
+        last.zip(inside.strip_prefix("[%").and_then(|c| c.split_once(']')))
+    {
+        let mover = record.game.positions()[last].side_to_move();
+        let eval = command.strip_prefix("eval ").and_then(decimal).map(|eval| for_black(mover, eval));
+        let time = command.strip_prefix("emt ").and_then(parse_seconds);
+        if eval.is_none() && time.is_none() {
+            break;
+        }
+        let note = record.note_mut(last);
+        (note.eval, note.time, inside) = (eval.or(note.eval), time.or(note.time), rest.trim_start());
+    }
+    record.add_comment(last, inside);
+}
+
+/// Turns the mover's score into Black's, or Black's into the mover's.
+pub(super) fn for_black(mover: Color, score: f64) -> f64 {
+    if mover == Color::Black { score } else { 0.0 - score }
 }
 
 /// The moves of a field that should hold some, or nothing at all.
@@ -323,8 +381,12 @@ fn count_square_shapes(word: &str) -> usize {
         .count()
 }
 
-/// The length of the `{comment}` or `(variation)` that `bytes` begin with.
-fn bracketed_length(bytes: &[u8]) -> Parsed<usize> {
+/// The length of the `{comment}`, `(variation)`, `$2` or `!?` that `bytes` begin with.
+fn aside_length(bytes: &[u8]) -> Parsed<usize> {
+    if !matches!(bytes[0], b'{' | b'(') {
+        let signs: &[u8] = if bytes[0] == b'$' { b"0123456789" } else { b"!?" };
+        return Ok(1 + bytes[1..].iter().take_while(|byte| signs.contains(byte)).count());
+    }
     let (mut depth, mut in_braces) = (0, false);
     for (at, &byte) in bytes.iter().enumerate() {
         match byte {

@@ -1,8 +1,10 @@
 //! Squares written as numbers.
 
-use super::error::{Fault, Parsed};
-use super::record::{next_move_number, play};
-use super::{GameRecord, InputFormat, ReadErrorKind};
+use super::error::{Fault, MAX_RECORD_BYTES, Parsed};
+use super::input::Input;
+use super::options::InputFormat;
+use super::play::{next_move_number, play};
+use super::record::GameRecord;
 use crate::board::{Game, Move, Position, Square};
 
 /// A way to number the squares.
@@ -12,31 +14,38 @@ pub(super) enum Numbering {
     Indices,
     /// Ten times the row plus the column, as in WTHOR: 11 for a1 and 18 for h1. A pass is 0 or -1.
     RowColumn,
+    /// The squares that are empty at the start, from 1 to 60, as in Othello-GPT. 0 pads a short game.
+    Tokens,
 }
 
 impl Numbering {
-    /// The numbering in which `first` is a legal first move. No number is one in both.
+    const ALL: [Self; 3] = [Self::Indices, Self::RowColumn, Self::Tokens];
+
+    fn format(self) -> InputFormat {
+        [InputFormat::Indices, InputFormat::RowColumn, InputFormat::Tokens][self as usize]
+    }
+
+    pub fn named(format: InputFormat) -> Option<Self> {
+        Self::ALL.into_iter().find(|numbering| numbering.format() == format)
+    }
+
+    /// The numbering in which `first` is a legal first move. `Tokens` has to be named.
     pub fn opened_by(first: i64) -> Option<Self> {
-        let opens = |played| Position::START.play(played).is_ok();
-        [Self::Indices, Self::RowColumn]
-            .into_iter()
-            .find(|numbering| numbering.decode(first).is_some_and(opens))
+        [Self::Indices, Self::RowColumn].into_iter().find(|numbering| numbering.is_game(&[first]))
     }
 
-    /// Says which reading was chosen. A game with its rows and columns exchanged is legal too.
-    pub fn remark(self) -> &'static str {
-        match self {
-            Self::Indices => "numbers are read as squares from 0 (a1) and 7 (h1) to 63 (h8)",
-            Self::RowColumn => "numbers are read as a row and then a column: 56 is f5",
-        }
+    fn is_game(self, numbers: &[i64]) -> bool {
+        self.play_on(&mut Game::new(), numbers.iter().copied()).is_ok()
     }
 
-    pub fn decode(self, number: i64) -> Option<Move> {
+    fn decode(self, number: i64) -> Option<Move> {
+        let index = number as usize;
         let square = match (self, number) {
-            (Self::Indices, -1 | 64) | (Self::RowColumn, -1 | 0) => return Some(Move::Pass),
-            (Self::Indices, 0..64) => Square::try_from(number as usize).ok(),
-            (Self::RowColumn, 11..=88) => {
-                Square::new((number as usize % 10).wrapping_sub(1), number as usize / 10 - 1)
+            (_, -1) | (Self::Indices, 64) | (Self::RowColumn | Self::Tokens, 0) => return Some(Move::Pass),
+            (Self::Indices, 0..64) => Square::try_from(index).ok(),
+            (Self::RowColumn, 11..=88) => Square::new((index % 10).wrapping_sub(1), index / 10 - 1),
+            (Self::Tokens, 1..=60) => {
+                Square::all().filter(|&at| Position::START.disc(at).is_none()).nth(index - 1)
             }
             _ => None,
         };
@@ -44,14 +53,17 @@ impl Numbering {
     }
 
     pub fn play_on(self, game: &mut Game, numbers: impl IntoIterator<Item = i64>) -> Parsed<()> {
-        let name = if self == Self::Indices { InputFormat::Indices } else { InputFormat::RowColumn };
         numbers.into_iter().try_for_each(|number| match self.decode(number) {
+            Some(Move::Pass) if self == Self::Tokens => Ok(()),
             Some(played) => play(game, played),
-            None => Err(format!("move {}: {number} is not a square ({name})", next_move_number(game)).into()),
+            None => {
+                let (ply, name) = (next_move_number(game), self.format());
+                Err(format!("move {ply}: {number} is not a square ({name})").into())
+            }
         })
     }
 
-    /// The game on one line of text.
+    /// The game in a text of nothing but numbers.
     pub fn parse(self, text: &str) -> Parsed<GameRecord> {
         let mut record = GameRecord::default();
         self.play_on(&mut record.game, scan(text).ok_or_else(|| Fault::unknown(text))?)?;
@@ -63,23 +75,49 @@ impl Numbering {
 pub(super) fn scan(text: &str) -> Option<Vec<i64>> {
     let words = text.split([' ', '\t', ',', ';', '[', ']', '(', ')', '"']).filter(|word| !word.is_empty());
     let numbers: Option<Vec<_>> = match words.clone().take(2).collect::<Vec<_>>()[..] {
-        [run] if run.len() >= 6 && run.len().is_multiple_of(2) => run
-            .as_bytes()
-            .chunks(2)
-            .map(|pair| str::from_utf8(pair).ok()?.parse::<u8>().ok().map(i64::from))
-            .collect(),
+        [run] if run.len() >= 6 && run.len().is_multiple_of(2) => pairs(run).collect(),
         _ => words.map(|word| word.parse().ok()).collect(),
     };
     numbers.filter(|numbers| !numbers.is_empty())
 }
 
-/// Plays a game from the standard start, in the numbering that its first move shows.
-pub(super) fn play_either(game: &mut Game, numbers: &[i64]) -> Parsed<Numbering> {
+fn pairs(run: &str) -> impl Iterator<Item = Option<i64>> {
+    run.as_bytes().chunks(2).map(|pair| str::from_utf8(pair).ok()?.parse::<u8>().ok().map(i64::from))
+}
+
+/// Whether three numbers in a row, among any words, begin a game. Such text is never passed over.
+pub(super) fn hides_game(text: &str) -> bool {
+    let words = text.split([' ', '\t', ',', ';', ':', '[', ']', '"']).filter(|word| !word.is_empty());
+    let numbers: Vec<_> = words.flat_map(pairs).map(|number| number.unwrap_or(99)).collect();
+    let is_start = |three: &&[i64]| three.iter().all(|number| (1..99).contains(number));
+    numbers.windows(3).filter(is_start).any(|three| Numbering::ALL.iter().any(|one| one.is_game(three)))
+}
+
+/// A game from the standard start, in the numbering that its first move shows.
+pub(super) fn parse_either(numbers: &[i64]) -> Parsed<GameRecord> {
+    let mut record = GameRecord::default();
     let numbering = numbers.first().and_then(|&first| Numbering::opened_by(first));
-    let numbering = numbering.filter(|_| game.position() == Position::START).ok_or_else(|| {
-        let message = "these numbers do not begin a game as squares 0 to 63 or 11 to 88: write a1 to h8";
-        Fault::new(ReadErrorKind::UnknownFormat, message)
-    })?;
-    numbering.play_on(game, numbers.iter().copied())?;
-    Ok(numbering)
+    let unopened = "these numbers do not begin a game as squares 0 to 63 or 11 to 88: write a1 to h8";
+    let played = (numbering.ok_or_else(|| Fault::unrecognised(unopened)))
+        .and_then(|numbering| numbering.play_on(&mut record.game, numbers.iter().copied()));
+    if played.is_err() && Numbering::Tokens.is_game(numbers) {
+        return Err(Fault::ambiguous("these numbers are a game only as squares 1 to 60: use --from 1-60"));
+    }
+    // A game with its rows and columns exchanged is legal too.
+    record.remarks.push(String::from(match numbering {
+        Some(Numbering::Indices) => "numbers are read as squares from 0 (a1) and 7 (h1) to 63 (h8)",
+        _ => "numbers are read as a row and then a column: 56 is f5",
+    }));
+    played.map(|()| record)
+}
+
+/// OpenSpiel's state: the square `first`, and one more on each line up to a blank one.
+pub(super) fn read_column(first: &str, input: &mut Input) -> Parsed<GameRecord> {
+    let (mut text, mut line) = (first.to_owned(), input.line);
+    while !input.ends_question() && input.seek_text().is_some() && input.line == line + 1 {
+        line += 1;
+        let square = input.take_line().filter(|_| text.len() < MAX_RECORD_BYTES);
+        text.extend([" ", &square.ok_or_else(|| Fault::too_long("game"))?]);
+    }
+    Numbering::Indices.parse(&text)
 }

@@ -1,17 +1,18 @@
-//! What the user can say about a source when its content does not settle it.
+//! The names of the formats, and what the user can say about a source.
 
 use std::fmt;
 use std::str::FromStr;
 
-use itertools::Itertools;
-
+use crate::board::Color;
 use crate::sys::text::excerpt;
 
-/// How to read a source. By default, both the format and the encoding are told from its content.
+/// How to read a source. By default, the format is told from its content, and text is UTF-8.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     pub(super) format: Option<InputFormat>,
     pub(super) encoding: Option<Encoding>,
+    pub(super) side: Option<Color>,
+    pub(super) asks: bool,
 }
 
 impl ReadOptions {
@@ -26,102 +27,106 @@ impl ReadOptions {
     pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
         Self { encoding: encoding.into(), ..self }
     }
-}
 
-/// A format that can be asked for by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum InputFormat {
-    /// One game a line, as squares from the standard start or after a board.
-    Transcript,
-    /// One game over many lines, up to a blank line or the end of play.
-    Moves,
-    /// One game a line, as numbers from 0 for a1 and 7 for h1 to 63 for h8.
-    Indices,
-    /// One game a line, as numbers from 11 for a1 and 18 for h1 to 88 for h8.
-    RowColumn,
-    /// One position a line, as OBF or FEN.
-    Obf,
-    /// Generic Game Format.
-    Ggf,
-    /// Smart Game Format, with row `a` at the top.
-    Sgf,
-    /// Smart Game Format as GoGui writes it, with row `a` at the bottom.
-    GoguiSgf,
-    /// Othello PGN.
-    Pgn,
-    /// JSON.
-    Json,
-    /// A table whose first line is its header.
-    Csv,
-    /// A `.wtb` file of the WTHOR database.
-    Wthor,
-}
-
-impl InputFormat {
-    /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Transcript,
-        Self::Moves,
-        Self::Indices,
-        Self::RowColumn,
-        Self::Obf,
-        Self::Ggf,
-        Self::Sgf,
-        Self::GoguiSgf,
-        Self::Pgn,
-        Self::Json,
-        Self::Csv,
-        Self::Wthor,
-    ];
-
-    /// The name that [`FromStr`] takes.
-    pub const fn name(self) -> &'static str {
-        self.labels().0
+    /// Gives the move to this side on boards that do not say who has it.
+    #[must_use]
+    pub fn side(self, side: impl Into<Option<Color>>) -> Self {
+        Self { side: side.into(), ..self }
     }
 
-    /// A line for a program's help.
-    pub const fn description(self) -> &'static str {
-        self.labels().1
+    /// Ends a line of moves or a board at its line break, and a longer record at a blank line, so
+    /// that a sender who waits for an answer gets one. [`InputFormat::Moves`] overrides it.
+    #[must_use]
+    pub fn questions(self, asks: bool) -> Self {
+        Self { asks, ..self }
     }
+}
 
-    const fn labels(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Transcript => ("transcript", "One game a line"),
-            Self::Moves => ("moves", "One game over many lines, up to a blank line or the end of play"),
-            Self::Indices => ("0-63", "One game a line, with squares numbered from 0 (a1) to 63 (h8)"),
-            Self::RowColumn => ("11-88", "One game a line, with squares as row and column: 56 is f5"),
-            Self::Obf => ("obf", "One position a line, as 64 squares or as FEN"),
-            Self::Ggf => ("ggf", "Generic Game Format"),
-            Self::Sgf => ("sgf", "Smart Game Format, with row a at the top"),
-            Self::GoguiSgf => ("gogui-sgf", "Smart Game Format, with row a at the bottom"),
-            Self::Pgn => ("pgn", "Othello PGN"),
-            Self::Json => ("json", "JSON"),
-            Self::Csv => ("csv", "A table whose first line is its header"),
-            Self::Wthor => ("wthor", "A .wtb file of the WTHOR database"),
+/// Defines an enum of formats from the name and the line of help of each.
+macro_rules! formats {
+    ($(#[$doc:meta])* $kind:ident { $($variant:ident: $name:literal, $help:literal;)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $kind {
+            $(#[doc = $help] $variant,)+
         }
+
+        impl $kind {
+            /// Every format.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name that [`FromStr`] takes.
+            pub const fn name(self) -> &'static str {
+                [$($name),+][self as usize]
+            }
+
+            /// A line for a program's help.
+            pub const fn description(self) -> &'static str {
+                [$($help),+][self as usize]
+            }
+        }
+
+        impl fmt::Display for $kind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl FromStr for $kind {
+            type Err = UnknownName;
+
+            fn from_str(name: &str) -> Result<Self, Self::Err> {
+                let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
+                let (name, known) = (excerpt(name), [$($name),+].join(", "));
+                found.copied().ok_or_else(|| UnknownName(format!("{name} is not a format: expected {known}")))
+            }
+        }
+    };
+}
+
+formats! {
+    /// A format that can be asked for by name.
+    InputFormat {
+        Transcript: "transcript", "One game a line";
+        Moves: "moves", "One game over many lines, up to a blank line or the end of play";
+        Indices: "0-63", "One game a line, with squares numbered from 0 (a1) to 63 (h8)";
+        RowColumn: "11-88", "One game a line, with squares as row and column: 56 is f5";
+        Obf: "obf", "One position a line, as 64 squares or as FEN";
+        Ggf: "ggf", "Generic Game Format";
+        Sgf: "sgf", "Smart Game Format, with row a at the top";
+        GoguiSgf: "gogui-sgf", "Smart Game Format, with row a at the bottom";
+        Pgn: "pgn", "Othello PGN";
+        Json: "json", "JSON";
+        Csv: "csv", "A table whose first line is its header";
+        Wthor: "wthor", "A .wtb file of the WTHOR database";
+        Tokens: "1-60", "One game a line, with squares from 1 to 60 without the centre, as in Othello-GPT";
+        OpenSpiel: "openspiel", "One square a line, from 0 to 63, with a blank line between games";
     }
 }
 
-impl fmt::Display for InputFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+formats! {
+    /// A format to write games in.
+    ///
+    /// ```
+    /// use flank::{Format, parse_game};
+    ///
+    /// let mut record = parse_game("f5d6")?;
+    /// record.black = "Ann".into();
+    /// let text = Format::Ggf.write(&record);
+    /// assert!(text.contains("PB[Ann]"));
+    /// assert_eq!(parse_game(&text)?, record);
+    /// # Ok::<(), flank::ReadError>(())
+    /// ```
+    Format {
+        Transcript: "transcript", "The squares run together, after the board if the start is not the standard one";
+        Obf: "obf", "The last position";
+        Ggf: "ggf", "Generic Game Format, as on game servers and in NBoard";
+        Sgf: "sgf", "Smart Game Format";
+        Pgn: "pgn", "Othello PGN";
+        Json: "json", "One JSON object a line";
+        OthelloTk: "othellotk", "SGF with one move a line, as othelloTk needs it";
     }
-}
-
-impl FromStr for InputFormat {
-    type Err = UnknownName;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        find_format(Self::ALL, name)
-    }
-}
-
-pub(super) fn find_format<F: Copy + fmt::Display>(formats: &[F], name: &str) -> Result<F, UnknownName> {
-    let found = formats.iter().find(|format| format.to_string().eq_ignore_ascii_case(name));
-    found.copied().ok_or_else(|| {
-        UnknownName(format!("{} is not a format: expected {}", excerpt(name), formats.iter().join(", ")))
-    })
 }
 
 /// An encoding of text, named by one of the labels that web browsers know.

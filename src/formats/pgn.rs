@@ -1,82 +1,73 @@
 //! Othello PGN: tags, then numbered moves with Black first.
 
-use super::error::{Fault, Parsed};
-use super::input::{Input, Wait};
-use super::moves::{MoveText, leading_move, push_move, starts_with_run};
-use super::record::{XOT_MOVES, xot_moves};
-use super::spelling::fold;
-use super::{Ending, GameRecord, GameResult, MAX_RECORD_BYTES, board, dates, numbers};
+use itertools::Itertools;
+
+use super::error::{Fault, MAX_RECORD_BYTES, Parsed};
+use super::fields::Field;
+use super::input::{Input, is_line_end};
+use super::moves::{MoveText, for_black, leading_move, push_move, starts_with_run};
+use super::record::{GameRecord, Note, XOT_MOVES};
+use super::result::GameResult;
+use super::spelling::{fold, is_among};
+use super::{board, dates, numbers};
 use crate::board::{Color, Game, Position};
 use crate::sys::text::{excerpt, printable};
 
-const PAIRS_PER_LINE: usize = 6;
+/// A line of moves is broken before the first number past this column.
+const LINE_WIDTH: usize = 54;
 
 /// Whether a line is `[Name "value"]`, or a broken start of that.
 pub(super) fn is_tag(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('[') else { return false };
-    let after = rest.trim_start().trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let after = rest.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
     after.len() < rest.trim_start().len() && after.trim_start().starts_with(['"', '“'])
 }
 
 /// Reads the game whose first tag `input` stands at, and moves past it even if it is bad.
 pub(super) fn read(input: &mut Input) -> Parsed<GameRecord> {
-    let mut game = Draft::default();
-    let mut last_line = input.line;
-    // With no result at its end, a game is complete at a blank line if nothing more has come.
-    while input.skip_blanks(Wait::IfBulk).is_some()
-        || (game.moves.is_empty() || input.line <= last_line + 1) && input.fill(Wait::Always)
+    let (mut game, mut last_line, mut bytes) = (Draft::default(), input.line, 0);
+    while !(game.has_result || game.has_moves && !game.is_open() && input.ends_question())
+        && input.skip_blanks().is_some()
     {
-        if input.skip_blanks(Wait::Never).is_none() {
-            continue;
-        }
         let after_blank = input.line > last_line + 1;
-        let length =
-            numbered_lines(input.available()).or_else(|| input.line_length()).unwrap_or(MAX_RECORD_BYTES + 1);
-        game.bytes += length;
-        if game.bytes > MAX_RECORD_BYTES {
+        let pairs =
+            if game.has_moves && !game.is_open() && !after_blank { numbered_lines(input) } else { None };
+        let length = pairs.or_else(|| input.line_length()).unwrap_or(MAX_RECORD_BYTES + 1);
+        bytes += length;
+        if bytes > MAX_RECORD_BYTES {
             skip_to_next_game(input);
             return Err(Fault::too_long("game"));
-        }
-        let line = input.text(0..length);
-        if !game.take(line.trim_end(), after_blank) {
+        } else if pairs.is_some() {
+            game.moves.extend([&*input.text(length), "\n"]);
+        } else if !game.take(input.text(length).trim_end(), after_blank) {
             break;
         }
         input.consume(length);
         last_line = input.line;
-        if game.has_result {
-            break;
-        }
     }
     game.finish()
 }
 
-/// The length of the whole lines of nothing but numbered moves that `bytes` begin with. Archives
-/// put each pair on a line, and taking those one at a time would double the time to read them.
-fn numbered_lines(bytes: &[u8]) -> Option<usize> {
-    const IS_PLAIN: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0_u8);
-        while byte < 128 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'.';
-            byte += 1;
-        }
-        table
-    };
-    let (mut length, mut rest) = (None, bytes);
-    while rest.first().is_some_and(u8::is_ascii_digit)
-        && let Some(end) = rest.iter().position(|&byte| !IS_PLAIN[usize::from(byte)])
-        && let [b'\n', next @ ..] | [b'\r', b'\n', next @ ..] = &rest[end..]
+/// The length of the next lines that are a number past 1 and plain moves. Archives put each pair on a
+/// line, and taking those one at a time would double the time to read them.
+fn numbered_lines(input: &mut Input) -> Option<usize> {
+    let is_other = |byte: u8| !(byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'.');
+    let (mut length, mut at) = (None, 0);
+    while input.byte_at(at).is_some_and(|byte| byte.is_ascii_digit())
+        && let Some(end) = input.find(at, is_other)
+        && let [.., last] = input.peek(end + 1)[end..]
+        && is_line_end(last)
+        && !input.peek(end)[at..].starts_with(b"1.")
     {
-        (length, rest) = (Some(bytes.len() - rest.len() + end), next);
+        (length, at) =
+            (Some(end), end + 1 + usize::from(last == b'\r' && input.byte_at(end + 1) == Some(b'\n')));
     }
     length
 }
 
 fn skip_to_next_game(input: &mut Input) {
     let mut in_moves = false;
-    while let Some(first) = input.skip_blanks(Wait::Always) {
-        if in_moves && b"[(".contains(&first) {
-            return;
-        }
+    while let Some(first) = input.skip_blanks().filter(|first| !in_moves || !b"[(".contains(first)) {
         in_moves |= first != b'[';
         input.skip_line();
     }
@@ -86,102 +77,93 @@ fn skip_to_next_game(input: &mut Input) {
 struct Draft {
     record: GameRecord,
     fault: Option<Fault>,
-    /// The move text so far, without comments.
+    /// The move text so far, with all its comments in braces.
     moves: String,
     in_comment: bool,
+    /// How many variations are open.
+    depth: isize,
     has_event: bool,
+    has_moves: bool,
     has_result: bool,
-    bytes: usize,
 }
 
 impl Draft {
+    fn is_open(&self) -> bool {
+        self.in_comment || self.depth > 0
+    }
+
     /// Adds a line, unless it belongs to the next game.
-    fn take(&mut self, line: &str, after_blank: bool) -> bool {
+    fn take(&mut self, mut line: &str, after_blank: bool) -> bool {
         if is_tag(line) && (!self.in_comment || after_blank || line.starts_with("[Event ")) {
             // A game with no moves ends where its tags begin again.
             let is_repeated = (self.has_event && line.starts_with("[Event "))
                 || (!self.record.black.is_empty() && line.starts_with("[Black "));
-            if !self.moves.is_empty() || is_repeated || self.in_comment {
+            if self.has_moves || is_repeated || self.in_comment {
                 return false;
             }
-            if let Err(fault) = self.take_tags(line) {
-                self.fault.get_or_insert(fault);
+            // A line may hold several tags, and moves after them.
+            while is_tag(line) {
+                let tag =
+                    split_tag(line).ok_or_else(|| format!("the tag {} is not closed", excerpt(line)).into());
+                line = tag.as_ref().map_or("", |(_, _, rest)| rest.trim_start());
+                let fault = tag.and_then(|(name, value, _)| self.take_tag(name, &value)).err();
+                self.fault = self.fault.take().or(fault);
             }
-            return true;
-        }
-        let line = fold(line);
-        let is_numbered = self.moves.starts_with("1.");
-        if !self.in_comment && !self.moves.is_empty() && begins_game(&line, after_blank, is_numbered) {
+        } else if self.has_moves
+            && !self.is_open()
+            && begins_game(line, after_blank, self.moves.starts_with("1."))
+        {
             return false;
         }
-        self.take_moves(&line);
+        self.moves += if after_blank && self.in_comment { "\n" } else { "" };
+        self.take_moves(line);
         true
     }
 
     fn take_moves(&mut self, mut line: &str) {
         while !line.is_empty() {
-            let end = if self.in_comment {
-                line.find('}')
-            } else {
-                line.bytes().position(|byte| matches!(byte, b'{' | b';' | b'%' | b'#'))
-            };
-            let text = line[..end.unwrap_or(line.len())].trim();
-            if !self.in_comment && !text.is_empty() {
-                self.moves.push_str(text);
-                self.moves.push(' ');
-                let last_word = text.rsplit(' ').next().unwrap_or(text);
-                self.has_result = last_word == "*" || GameResult::parse_discs(last_word).is_some();
-                if self.has_result {
-                    self.record.stated_result =
-                        self.record.stated_result.or(GameResult::parse_discs(last_word));
+            let end = if self.in_comment { line.find('}') } else { line.find(['{', ';', '%', '#']) };
+            let (text, rest) = line.split_at(end.unwrap_or(line.len()));
+            if self.in_comment {
+                self.moves += &text.replace('{', "(");
+            } else if let Some(last) = fold(text).split_whitespace().next_back() {
+                self.moves += &fold(text);
+                self.depth += text.matches('(').count() as isize - text.matches(')').count() as isize;
+                let result = GameResult::parse_discs(last).filter(|_| self.depth <= 0);
+                (self.has_moves, self.has_result) =
+                    (true, result.is_some() || (last == "*" && self.depth <= 0));
+                self.record.stated_result = self.record.stated_result.or(result);
+            }
+            line = "";
+            if let Some(comment) = rest.strip_prefix(';') {
+                self.moves.extend(["{", &without_braces(comment), "}"]);
+            } else if rest.starts_with(['{', '}']) {
+                self.moves += &rest[..1];
+                (self.in_comment, line) = (!self.in_comment, &rest[1..]);
+            }
+            self.moves += if line.is_empty() { "\n" } else { "" };
+        }
+    }
+
+    fn take_tag(&mut self, name: &str, value: &str) -> Parsed<()> {
+        let (record, lower) = (&mut self.record, name.to_ascii_lowercase());
+        self.has_event |= lower == "event";
+        match &*lower {
+            _ if value.is_empty() || value == "?" => {}
+            "black" | "white" | "site" | "date" | "result" | "termination" | "event" => {
+                Field::named(name).0.store(record, name, value);
+            }
+            // `Date` must be `2021.03.11`, so flank's own tag keeps a date that says more than that.
+            "fulldate" => record.date = value.into(),
+            "openinglength" => record.opening = value.parse().unwrap_or(0),
+            "fen" => record.game = Game::from_position(board::parse_field(&fold(value), None)?.game.start()),
+            "variant" if value.eq_ignore_ascii_case("xot") => record.opening = XOT_MOVES,
+            "size" | "boardsize" | "variant" => {
+                if !is_among(&value.replace(' ', ""), "8 8x8 standard normal othello reversi fromposition") {
+                    return Err(Fault::other_variant(value));
                 }
             }
-            let Some(end) = end.filter(|&end| matches!(line.as_bytes()[end], b'{' | b'}')) else { return };
-            self.in_comment = !self.in_comment;
-            line = &line[end + 1..];
-        }
-    }
-
-    /// A line may hold several tags, and moves after them.
-    fn take_tags(&mut self, mut line: &str) -> Parsed<()> {
-        while is_tag(line) {
-            let (name, value, rest) =
-                split_tag(line).ok_or_else(|| format!("the tag {} is not closed", excerpt(line)))?;
-            self.take_tag(&name.to_ascii_lowercase(), value)?;
-            line = rest.trim_start();
-        }
-        self.take_moves(&fold(line));
-        Ok(())
-    }
-
-    fn take_tag(&mut self, name: &str, value: String) -> Parsed<()> {
-        let record = &mut self.record;
-        self.has_event |= name == "event";
-        match name {
-            _ if value.is_empty() || value == "?" => {}
-            "black" => record.black = value,
-            "white" => record.white = value,
-            "site" => record.site = value,
-            "date" => record.date = dates::tidy(&value),
-            "result" => record.stated_result = GameResult::parse(&fold(&value)).0,
-            "termination" => record.ending = Ending::from_words(&value),
-            "openinglength" => record.opening = value.parse().unwrap_or(0),
-            "fen" => record.game = Game::from_position(board::parse_fields(&fold(&value), "")?.game.start()),
-            "size" | "boardsize" if !matches!(value.as_str(), "8" | "8x8") => {
-                return Err(value
-                    .parse::<u8>()
-                    .map_or_else(|_| Fault::other_variant(&value), Fault::other_size));
-            }
-            "event" => {
-                record.opening = xot_moves(&value).unwrap_or(record.opening);
-                record.event = value;
-            }
-            "variant" => match value.to_ascii_lowercase().as_str() {
-                "xot" => record.opening = XOT_MOVES,
-                "standard" | "normal" | "othello" | "reversi" | "8x8" | "from position" => {}
-                _ => return Err(Fault::other_variant(&value)),
-            },
-            _ => {}
+            _ => record.add_tag(name, value),
         }
         Ok(())
     }
@@ -189,14 +171,11 @@ impl Draft {
     fn finish(mut self) -> Parsed<GameRecord> {
         if let Some(fault) = self.fault {
             return Err(fault);
-        } else if self.in_comment {
-            return Err("a '{' is never closed".into());
-        } else if self.moves.is_empty() && self.record.game.start() == Position::START {
-            return Err("the game has tags but no moves".into());
         }
         let moves = MoveText::scan(&self.moves)?;
-        let is_only_result = self.has_result && self.moves.split_whitespace().count() <= 2;
-        if moves.is_empty() && !self.moves.is_empty() && !is_only_result {
+        if !self.has_moves && self.record.game.start() == Position::START {
+            return Err("the game has tags but no moves".into());
+        } else if self.has_moves && moves.is_empty() && (moves.has_label || !self.has_result) {
             return Err(Fault::unknown(self.moves.trim_end()));
         }
         moves.add_to(&mut self.record)?;
@@ -206,12 +185,15 @@ impl Draft {
 
 /// Whether a line is a record in its own right, rather than more moves.
 fn begins_game(line: &str, after_blank: bool, is_numbered: bool) -> bool {
-    let is_more = line.starts_with(|c: char| c.is_ascii_digit() || "{(*;%#$-".contains(c))
+    if line.starts_with('{') {
+        return line.starts_with("{\"") && line.contains("\":");
+    }
+    let line = &*fold(line.split('{').next().unwrap_or(line));
+    let is_more = line.starts_with(|c: char| c.is_ascii_digit() || "(*;%#$-".contains(c))
         || leading_move(line.as_bytes()).is_some();
     (after_blank && (!is_more || numbers::scan(line).is_some_and(|numbers| numbers.len() > 2)))
         || (starts_with_run(line.as_bytes()) && (after_blank || is_numbered))
         || (line.starts_with("1.") && !line.starts_with("1.."))
-        || line.starts_with("{\"")
         || line.contains("(;")
         || (!line.starts_with(|c: char| c.is_ascii_digit()) && board::find(line).is_some())
 }
@@ -235,7 +217,7 @@ fn split_tag(line: &str) -> Option<(&str, String, &str)> {
 
 pub(super) fn write_result(result: GameResult) -> String {
     match result {
-        GameResult::Margin(margin) if margin % 2.0 == 0.0 => {
+        GameResult::Margin(margin) if margin % 2.0 == 0.0 && margin.abs() <= 64.0 => {
             format!("{}-{}", 32.0 + margin / 2.0, 32.0 - margin / 2.0)
         }
         _ if result.winner() == Some(Color::Black) => "1-0".into(),
@@ -243,44 +225,111 @@ pub(super) fn write_result(result: GameResult) -> String {
     }
 }
 
-/// As PlayOK writes it, with `--` for a pass, and a line break to set it off from the next game.
+/// With `--` for a pass as PlayOK writes it, and a line break to set the game off from the next.
 pub(super) fn write(record: &GameRecord) -> String {
+    let (start, result) = (record.game.start(), record.result().map_or("*".into(), write_result));
+    let iso = dates::iso(&record.date).unwrap_or_default();
+    let date: String = iso.replace('-', ".") + &"????.??.??"[iso.len()..];
+    let mut others = record.all_tags(true);
+    let round = others.extract_if(.., |tag| tag.name.eq_ignore_ascii_case("round")).next();
+    let round = round.map(|tag| tag.value).unwrap_or_default();
+    let mut tags = vec![("Event", &record.event), ("Site", &record.site), ("Date", &date), ("Round", &round)];
+    tags.extend([("Black", &record.black), ("White", &record.white), ("Result", &result)]);
+    let optional = [
+        ("FullDate", (iso != record.date).then(|| record.date.clone())),
+        ("Termination", record.ending.map(|ending| ending.name().into())),
+        ("Variant", (record.opening == XOT_MOVES).then(|| "xot".into())),
+        ("OpeningLength", (![0, XOT_MOVES].contains(&record.opening)).then(|| record.opening.to_string())),
+        ("FEN", (start != Position::START).then(|| board::write_fen(&start))),
+    ];
+    tags.extend(optional.iter().filter_map(|(name, value)| Some((*name, value.as_ref()?))));
+    for tag in &mut others {
+        tag.name = tag.name.replace(|c: char| !c.is_alphanumeric(), "_");
+        // No tag may pose as one that flank reads a field from.
+        if is_among(
+            &tag.name,
+            " event site date black white result fulldate variant openinglength fen size boardsize",
+        ) {
+            tag.name.insert(0, 'X');
+        }
+    }
     let mut text = String::with_capacity(640);
-    let mut tag = |name: &str, value: &str| {
+    for (name, value) in tags.into_iter().chain(others.iter().map(|tag| (tag.name.as_str(), &tag.value))) {
         let value = printable(if value.is_empty() { "?" } else { value });
-        text += &format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""));
-    };
-    let result = record.result().map_or("*".into(), write_result);
-    let start = record.game.start();
-    tag("Event", &record.event);
-    tag("Site", &record.site);
-    let is_plain_date = record.date.len() == 10 && dates::iso(&record.date).as_ref() == Some(&record.date);
-    tag("Date", &if is_plain_date { record.date.replace('-', ".") } else { record.date.clone() });
-    tag("Black", &record.black);
-    tag("White", &record.white);
-    tag("Result", &result);
-    if let Some(ending) = record.ending {
-        tag("Termination", ending.name());
-    }
-    match record.opening {
-        0 => {}
-        XOT_MOVES => tag("Variant", "xot"),
-        moves => tag("OpeningLength", &moves.to_string()),
-    }
-    if start != Position::START {
-        tag("FEN", &board::write_fen(&start));
+        text.extend(["[", name, " \"", &value.replace('\\', "\\\\").replace('"', "\\\""), "\"]\n"]);
     }
     text.push('\n');
-    let first_slot = usize::from(start.side_to_move() == Color::White);
-    for (slot, played) in (first_slot..).zip(record.game.moves()) {
-        if slot % 2 == 0 {
-            text += &(slot / 2 + 1).to_string();
-            text += ". ";
-        } else if slot == first_slot {
-            text += "1... ";
-        }
-        push_move(&mut text, *played, "--");
-        text.push(if (slot + 1) % (2 * PAIRS_PER_LINE) == 0 { '\n' } else { ' ' });
-    }
+    write_note(&mut text, &Note { comment: record.comment.clone(), ..Note::default() }, Color::Black);
+    write_line(&mut text, record, 0);
     text + &result + "\n"
+}
+
+/// Writes the moves from the index `from` on, each followed by a space.
+fn write_line(text: &mut String, record: &GameRecord, from: usize) {
+    let (moves, positions) = (record.game.moves(), record.game.positions());
+    let first_slot = usize::from(positions[0].side_to_move() == Color::White);
+    let mut needs_number = true;
+    for index in from..moves.len().max(1) {
+        if let Some(&played) = moves.get(index) {
+            let slot = first_slot + index;
+            if needs_number || slot.is_multiple_of(2) {
+                if slot > 1
+                    && text.ends_with(' ')
+                    && text.bytes().rev().take(LINE_WIDTH).all(|byte| byte != b'\n')
+                {
+                    text.replace_range(text.len() - 1.., "\n");
+                }
+                text.extend([
+                    &*(slot / 2 + 1).to_string(),
+                    if slot.is_multiple_of(2) { ". " } else { "... " },
+                ]);
+            }
+            push_move(text, played, "--");
+            text.push(' ');
+        }
+        let plain = text.len();
+        record
+            .notes
+            .get(index)
+            .into_iter()
+            .for_each(|note| write_note(text, note, positions[index].side_to_move()));
+        // A variation replaces a move, so one that goes on from the last has to repeat it.
+        let beyond = record.branches(index + 1).filter(|_| index + 1 == moves.len());
+        for branch in record.branches(index).chain(beyond) {
+            text.push('(');
+            write_line(text, &branch, index);
+            text.truncate(text.trim_end().len());
+            *text += ") ";
+        }
+        needs_number = text.len() > plain;
+    }
+}
+
+fn write_note(text: &mut String, note: &Note, mover: Color) {
+    let glyphs =
+        note.tags.iter().filter(|tag| tag.name == "NAG").filter_map(|tag| tag.value.parse::<u8>().ok());
+    text.extend(glyphs.map(|number| format!("${number} ")));
+    let eval = note.eval.map(|eval| format!("[%eval {:.2}]", for_black(mover, eval)));
+    let time =
+        note.time.map(|time| (time.as_secs(), f64::from(time.subsec_micros()) / 1e6)).map(|(whole, part)| {
+            format!(
+                "[%emt {}:{:02}:{:02}{}]",
+                whole / 3600,
+                whole / 60 % 60,
+                whole % 60,
+                &part.to_string()[1..]
+            )
+        });
+    // A line that begins like a tag would be taken for the next game after a comment that is not closed.
+    let line = |line: &str| if is_tag(line.trim_start()) { line.replacen('[', "(", 1) } else { line.into() };
+    let comment = without_braces(&note.comment).lines().map(printable).map(|text| line(&text)).join("\n");
+    let comment = [eval, time, Some(comment).filter(|text| !text.is_empty())].into_iter().flatten().join(" ");
+    if !comment.is_empty() {
+        text.extend(["{", if comment.starts_with('"') { " " } else { "" }, &comment, "} "]);
+    }
+}
+
+/// PGN has no escape for them.
+fn without_braces(comment: &str) -> String {
+    comment.replace('{', "(").replace('}', ")")
 }

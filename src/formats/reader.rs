@@ -1,25 +1,49 @@
 //! The one reader: it opens a source, hands it to a parser and says where the faults are.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 
-use super::error::{Fault, Found, Parsed};
-use super::input::{Bytes, Input, Wait, guess_encoding};
-use super::lenient::{Lenient, refuse_other_files};
+use super::error::{Fault, Found, Parsed, Place, ReadError, ReadErrorKind};
+use super::input::{Bytes, Input, is_line_end};
+use super::lenient::{self, Lenient};
+use super::options::{InputFormat, ReadOptions};
+use super::record::GameRecord;
 use super::strict::Strict;
-use super::wthor::{self, Archive};
-use super::{GameRecord, InputFormat, MAX_RECORD_BYTES, Place, ReadError, ReadErrorKind, ReadOptions, sgf};
+use super::wthor::{self, Archive, NameFiles};
 use crate::sys::lines::Window;
 use crate::sys::text::printable;
 
-/// More lines of words than this at the top are not a title.
-const MAX_TITLE_LINES: usize = 10;
-/// A source that has this many faults before any game, some in no known format, is given up.
-const MAX_LEADING_FAULTS: usize = 10_000;
+/// A caller that never takes the remarks must not run out of memory.
+const MAX_REMARKS: usize = 1000;
+
+/// The one game or position in `text`, in any format. It may also be `start` or an opening's name.
+///
+/// ```
+/// let record = flank::parse_game("1. F5 D6 2. C3")?;
+/// assert_eq!(record.game.transcript(), "f5d6c3");
+///
+/// let error = flank::parse_game("f5 a1").unwrap_err();
+/// assert_eq!(error.kind(), flank::ReadErrorKind::IllegalMove);
+/// # Ok::<(), flank::ReadError>(())
+/// ```
+///
+/// # Errors
+/// If the text holds no record, a bad one or more than one. The error names no place.
+pub fn parse_game(text: &str) -> Result<GameRecord, ReadError> {
+    Reader::from_text("", text).only()
+}
+
+/// The first game or position in a file of any format.
+///
+/// # Errors
+/// If the file cannot be read, or its first record is missing or bad.
+pub fn read_game(path: &Path) -> Result<GameRecord, ReadError> {
+    Reader::open(path)?.first()
+}
 
 /// The games and positions of one source, in constant memory.
 ///
@@ -33,32 +57,24 @@ const MAX_LEADING_FAULTS: usize = 10_000;
 /// assert_eq!(records[2].as_ref().unwrap().black, "Ann");
 /// ```
 pub struct Reader {
-    state: State,
+    /// The source, until the first record is asked for.
+    unopened: Option<Bytes>,
+    parser: Option<Parser>,
     options: ReadOptions,
+    /// Whether the source is a string, which needs no decoding.
+    is_text: bool,
+    name_files: NameFiles,
     place: Place,
     /// Records that were read ahead to see what the top of the source is.
     ahead: VecDeque<Found>,
     remarks: Vec<String>,
+    already_said: HashSet<String>,
 }
 
-enum State {
-    Unopened { bytes: Bytes, origin: Origin },
-    Text(Input, Box<Parser>),
-    Wthor(Archive),
-    Ended,
-}
-
-enum Origin {
-    /// A `live` stream may pause between records. WTHOR names are looked for beside `path`.
-    Stream { live: bool, path: Option<PathBuf> },
-    /// Text that needs no decoding.
-    Text,
-}
-
-#[expect(clippy::large_enum_variant, reason = "there is one for each source, in a box")]
 enum Parser {
-    Strict(Strict),
-    Lenient(Lenient),
+    Strict(Box<Strict>),
+    Lenient(Box<Lenient>),
+    Wthor(Box<Archive>),
 }
 
 impl Reader {
@@ -67,52 +83,43 @@ impl Reader {
     /// # Errors
     /// If it cannot be opened.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let path = path.as_ref();
-        let name = path.display().to_string();
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let file = File::open(path).map_err(|error| ReadError {
             place: Place { source: printable(&name).into(), ..Place::default() },
             fault: Fault::new(ReadErrorKind::Io(error.kind()), format!("cannot open the file: {error}")),
         })?;
-        let live = !file.metadata().is_ok_and(|found| found.is_file());
-        Ok(Self::new(&name, file, Origin::Stream { live, path: Some(path.to_owned()) }))
+        Ok(Self { name_files: NameFiles::Beside(path.to_owned()), ..Self::from_reader(&name, file) })
     }
 
-    /// Reads standard input. A record is returned as soon as it has arrived whole.
+    /// Reads standard input. To answer a script line by line, see [`ReadOptions::questions`].
     pub fn stdin() -> Self {
-        let redirected = cfg!(unix) && Path::new("/dev/stdin").is_file();
-        Self::new("stdin", io::stdin(), Origin::Stream { live: !redirected, path: None })
+        Self::from_reader("stdin", io::stdin())
     }
 
     /// Reads a text. `name` is what messages call it.
     pub fn from_text(name: &str, text: &str) -> Self {
-        Self::new(name, Cursor::new(text.to_owned()), Origin::Text)
+        Self { is_text: true, ..Self::from_reader(name, Cursor::new(text.to_owned())) }
     }
 
-    /// Reads any stream that never pauses for a reply. `name` is what messages call it.
+    /// Reads any stream. `name` is what messages call it.
     pub fn from_reader(name: &str, source: impl Read + Send + 'static) -> Self {
-        Self::new(name, source, Origin::Stream { live: false, path: None })
-    }
-
-    /// Reads a stream as it would a pipe.
-    #[cfg(feature = "fuzzing")]
-    pub(crate) fn from_pipe(source: impl Read + Send + 'static) -> Self {
-        Self::new("pipe", source, Origin::Stream { live: true, path: None })
-    }
-
-    fn new(name: &str, source: impl Read + Send + 'static, origin: Origin) -> Self {
-        Self {
-            state: State::Unopened { bytes: Window::new(Box::new(source)), origin },
-            options: ReadOptions::default(),
-            place: Place { source: printable(name).into(), ..Place::default() },
-            ahead: VecDeque::new(),
-            remarks: Vec::new(),
-        }
+        let (parser, options, is_text, ahead, remarks, already_said) = Default::default();
+        let (unopened, name_files) = (Some(Window::new(Box::new(source) as _)), NameFiles::Given(Vec::new()));
+        let place = Place { source: printable(name).into(), ..Place::default() };
+        Self { unopened, parser, options, is_text, name_files, place, ahead, remarks, already_said }
     }
 
     /// Sets the format and the encoding. It has no effect once a record has been read.
     #[must_use]
     pub fn with_options(self, options: &ReadOptions) -> Self {
-        Self { options: *options, ..self }
+        let asks = options.asks && options.format != Some(InputFormat::Moves);
+        Self { options: options.questions(asks), ..self }
+    }
+
+    /// Gives a WTHOR source the names and bytes of `.jou` and `.trn` files, as if they lay beside it.
+    #[must_use]
+    pub fn with_name_files(self, files: Vec<(String, Vec<u8>)>) -> Self {
+        Self { name_files: NameFiles::Given(files), ..self }
     }
 
     /// Where the last record was.
@@ -120,15 +127,14 @@ impl Reader {
         &self.place
     }
 
-    /// What the user should be told since the last call, although it is no fault: a title that was
-    /// skipped, an encoding that was guessed, or which of two readings was taken.
+    /// What the user should be told since the last call, although it is no fault, such as a title that
+    /// was skipped or which of two readings was taken.
     pub fn take_remarks(&mut self) -> Vec<String> {
         std::mem::take(&mut self.remarks)
     }
 
     pub(super) fn first(&mut self) -> Result<GameRecord, ReadError> {
-        let nothing = || Fault::new(ReadErrorKind::UnknownFormat, "no game was found");
-        self.next().unwrap_or_else(|| Err(self.source_error(nothing())))
+        self.next().unwrap_or_else(|| Err(self.source_error(Fault::unrecognised("no game was found"))))
     }
 
     pub(super) fn only(mut self) -> Result<GameRecord, ReadError> {
@@ -144,129 +150,75 @@ impl Reader {
     }
 
     fn remark(&mut self, line: u64, remark: &str) {
-        /// A caller that never takes the remarks must not run out of memory.
-        const MOST_KEPT: usize = 1000;
-        if self.remarks.len() < MOST_KEPT {
+        if self.remarks.len() < MAX_REMARKS {
             self.remarks.push(format!("{}{remark}", Place { line, record: 0, ..self.place.clone() }));
         }
     }
 
-    fn start(&mut self, mut bytes: Bytes, origin: Origin) -> Parsed<State> {
-        let parser = Box::new(match self.options.format {
-            None => Parser::Lenient(Lenient::new(false)),
-            Some(InputFormat::Moves) => Parser::Lenient(Lenient::new(true)),
-            Some(format) => Parser::Strict(Strict::new(format)),
-        });
-        let Origin::Stream { live, path } = origin else {
-            return Ok(State::Text(Input::new(bytes, false), parser));
-        };
-        // Text may be as short as a line break, so on a pipe only what cannot be text is waited for.
-        let may_be_binary = matches!(bytes.peek(1), [0 | 19..=21 | 0xfe | 0xff]);
-        bytes.peek(if !live { MAX_RECORD_BYTES } else { 4 * usize::from(may_be_binary) });
+    fn start(&mut self, mut bytes: Bytes) -> Parsed<Option<Parser>> {
+        // A question may be one short line, so more than that is waited for only if it is not text.
+        let first_line = bytes.find(0, 64, is_line_end).unwrap_or(64);
+        let is_odd = |byte: &u8| matches!(byte, ..9 | 19..=21 | 0xfe..);
+        let head = if bytes.peek(first_line).iter().any(is_odd) { 64 } else { first_line };
+        let (head, format) = (bytes.peek(head), self.options.format);
         let named = self.options.encoding.map(|encoding| encoding.0);
-        let is_wthor = wthor::is_header(bytes.available());
-        if is_wthor && self.options.format.is_none_or(|format| format == InputFormat::Wthor) {
-            if wthor::is_name_list(bytes.peek(wthor::HEADER_BYTES)) {
+        if wthor::is_header(head) && format.is_none_or(|format| format == InputFormat::Wthor) {
+            if wthor::is_name_list(head) {
                 self.remark(0, "skipped: it holds the names for the .wtb files beside it");
-                return Ok(State::Ended);
+                return Ok(None);
             }
-            return Archive::open(bytes, path.as_deref(), named, |remark| self.remark(0, &remark))
-                .map(State::Wthor);
+            let (archive, remarks) = Archive::open(bytes, &self.place.source, &self.name_files, named)?;
+            remarks.iter().for_each(|remark| self.remark(0, remark));
+            return Ok(Some(Parser::Wthor(Box::new(archive))));
         }
-        let head = bytes.available();
-        let given = encoding_rs::Encoding::for_bom(head).map(|(marked, _)| marked).or(named);
-        if given.is_none_or(|encoding| encoding.is_ascii_compatible()) {
-            refuse_other_files(head)?;
+        let marked = Encoding::for_bom(head).map(|(marked, _)| marked);
+        let encoding = self.is_text.then_some(UTF_8).or(marked).or(named);
+        if encoding.is_none_or(Encoding::is_ascii_compatible) {
+            lenient::refuse_other_files(head)?;
         }
-        // An editor that saves a game as UTF-8 leaves its old `CA` property as it was.
-        let guessed = given.unwrap_or_else(|| guess_encoding(head, None));
-        let declared = sgf::declared_encoding(head).filter(|_| guessed != UTF_8 || head.is_ascii());
-        let encoding = given.or(declared).unwrap_or_else(|| {
-            if guessed != UTF_8 {
-                let name = guessed.name();
-                self.remark(0, &format!("not UTF-8, so read as {name}: if names look wrong, use --encoding"));
-            }
-            guessed
-        });
-        Ok(State::Text(Input::decoding(bytes, encoding, live), parser))
+        let input = Input::new(bytes, encoding, self.options);
+        Ok(Some(match format {
+            None | Some(InputFormat::Moves) => Parser::Lenient(Box::new(Lenient::new(input))),
+            Some(format) => Parser::Strict(Box::new(Strict::new(input, format))),
+        }))
+    }
+
+    fn input(&mut self) -> Option<&mut Input> {
+        match self.parser.as_mut()? {
+            Parser::Strict(parser) => Some(&mut parser.input),
+            Parser::Lenient(parser) => Some(parser.input()),
+            Parser::Wthor(_) => None,
+        }
     }
 
     fn read(&mut self) -> Option<Found> {
-        match &mut self.state {
-            State::Text(input, parser) => {
-                let found = match &mut **parser {
-                    Parser::Strict(parser) => parser.next(input),
-                    Parser::Lenient(parser) => parser.next(input),
-                };
-                for (line, remark) in std::mem::take(&mut input.remarks) {
-                    self.remark(line, &remark);
-                }
-                found
+        let (mut found, unread) = match self.parser.as_mut()? {
+            Parser::Strict(parser) => (parser.next()?, u64::MAX),
+            Parser::Lenient(parser) => (parser.next()?, parser.first_unused_line()),
+            Parser::Wthor(archive) => (Found::new(0, archive.read()?), 0),
+        };
+        if let Some(mut fault) = self.input().and_then(|input| input.take_damage(unread)) {
+            if found.is_unknown() {
+                fault.kind = ReadErrorKind::UnknownFormat;
             }
-            State::Wthor(archive) => archive.read().map(|record| Found::new(0, record)),
-            State::Unopened { .. } | State::Ended => None,
+            found = Found::new(found.line, Err(fault.of(found.record.ok().and_then(|record| record.id))));
         }
-    }
-
-    /// Whether more text has come, or is about to.
-    fn has_more(&mut self) -> bool {
-        let State::Text(input, parser) = &mut self.state else { return false };
-        matches!(&**parser, Parser::Lenient(parser) if parser.has_read_ahead())
-            || input.seek_text(Wait::IfBulk).is_some()
-    }
-
-    /// Reads up to the first good record. Lines in no known format before it are a title if they are
-    /// few, and otherwise one fault. With no good record, they are the only fault.
-    fn read_top(&mut self) {
-        let is_unknown = |found: &Found| found.record.as_ref().is_err_and(Fault::is_unknown_format);
-        let (mut unknown, mut others) = (Vec::new(), Vec::new());
-        while let Some(found) = self.read() {
-            let is_good = found.record.is_ok();
-            if is_unknown(&found) { &mut unknown } else { &mut others }.push(found);
-            if is_good || unknown.is_empty() || !self.has_more() {
-                break;
-            } else if unknown.len() + others.len() >= MAX_LEADING_FAULTS {
-                self.state = State::Ended;
-            }
-        }
-        let has_game = others.last().is_some_and(|found| found.record.is_ok());
-        let is_given_up = !has_game && unknown.len() + others.len() >= MAX_LEADING_FAULTS;
-        if unknown.len() <= MAX_TITLE_LINES && (has_game || others.len() >= unknown.len()) {
-            for title in unknown.extract_if(.., |found| found.may_be_title).collect::<Vec<_>>() {
-                self.remark(title.line, "skipped as a title");
-            }
-        } else if let [Found { record: Err(fault), .. }, more @ ..] = &mut unknown[..] {
-            if !has_game && others.len() <= more.len() {
-                let count = more.len() + std::mem::take(&mut others).len();
-                if count > 0 && !is_given_up {
-                    fault.message += "; there is no game after it either";
-                }
-            } else if let Some(last) = more.last() {
-                fault.message += &format!("; nor are {} more, up to line {}", more.len(), last.line);
-            }
-            if is_given_up {
-                fault.message += &format!("; reading stopped after {MAX_LEADING_FAULTS} faults and no game");
-            }
-            unknown.truncate(1);
-        }
-        unknown.append(&mut others);
-        unknown.sort_by_key(|found| found.line);
-        self.ahead = unknown.into();
+        Some(found)
     }
 
     /// Says why the source has ended, if it broke or held nothing.
     fn finish(&mut self) -> Option<ReadError> {
-        let failure = match std::mem::replace(&mut self.state, State::Ended) {
-            State::Text(mut input, _) => input.take_failure(),
-            State::Wthor(mut archive) => archive.take_failure(),
-            State::Unopened { .. } | State::Ended => return None,
+        let failure = match self.parser.as_mut()? {
+            Parser::Wthor(archive) => archive.bytes.take_failure(),
+            _ => self.input()?.window.take_failure(),
         };
+        self.parser = None;
         if failure.is_none() && self.place.record == 0 {
             self.remark(0, "it holds no game or position");
         }
-        let failure = failure?;
-        let fault = Fault::new(ReadErrorKind::Io(failure.kind()), format!("cannot read the file: {failure}"));
-        Some(self.source_error(fault))
+        let (kind, message) =
+            failure.map(|error| (error.kind(), format!("cannot read the file: {error}")))?;
+        Some(self.source_error(Fault::new(ReadErrorKind::Io(kind), message)))
     }
 }
 
@@ -274,19 +226,39 @@ impl Iterator for Reader {
     type Item = Result<GameRecord, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if matches!(self.state, State::Unopened { .. })
-            && let State::Unopened { bytes, origin } = std::mem::replace(&mut self.state, State::Ended)
-        {
-            match self.start(bytes, origin) {
-                Ok(state) => self.state = state,
+        if let Some(bytes) = self.unopened.take() {
+            match self.start(bytes) {
+                Ok(parser) => self.parser = parser,
                 Err(fault) => return Some(Err(self.source_error(fault))),
             }
-            self.read_top();
+            if !self.options.asks {
+                let (top, is_given_up) = lenient::read_top(|| self.read());
+                self.ahead = top.into();
+                self.parser.take_if(|_| is_given_up);
+            }
         }
-        let Some(Found { line, record, .. }) = self.ahead.pop_front().or_else(|| self.read()) else {
+        let Some(mut found) = self.ahead.pop_front().or_else(|| self.read()) else {
             return self.finish().map(Err);
         };
-        (self.place.line, self.place.record) = (line, self.place.record + 1);
-        Some(record.map_err(|fault| ReadError { place: self.place.clone(), fault }))
+        while found.is_title {
+            self.remark(found.line, "skipped as a title");
+            found = self.ahead.pop_front().or_else(|| self.read())?;
+        }
+        // The record comes after this error, which therefore is not counted as one.
+        if let Some(mut fault) =
+            self.input().and_then(|input| input.blemish.take_if(|_| found.record.is_ok()))
+        {
+            fault.message.insert_str(0, &format!("game {}: ", self.place.record + 1));
+            let place = Place { line: found.line, record: 0, ..self.place.clone() };
+            self.ahead.push_front(found);
+            return Some(Err(ReadError { place, fault }));
+        }
+        for remark in found.record.iter_mut().flat_map(|record| std::mem::take(&mut record.remarks)) {
+            if self.already_said.len() < MAX_REMARKS && self.already_said.insert(remark.clone()) {
+                self.remark(found.line, &remark);
+            }
+        }
+        (self.place.line, self.place.record) = (found.line, self.place.record + 1);
+        Some(found.record.map_err(|fault| ReadError { place: self.place.clone(), fault }))
     }
 }

@@ -2,13 +2,10 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
-
-use super::ReadErrorKind;
-use super::error::{Fault, Parsed};
+use super::result::{Ending, GameResult};
 use super::spelling::decimal;
 use crate::board::{Color, Game, Move};
-use crate::clock::{SideClock, TimeControl};
+use crate::clock::{SideClock, TimeControl, parse_seconds};
 
 /// The opening moves that an XOT game imposes.
 pub(super) const XOT_MOVES: usize = 8;
@@ -29,6 +26,8 @@ pub struct GameRecord {
     pub game: Game,
     /// What is known about each move, by index into the game's moves. It may be shorter than they are.
     pub notes: Vec<Note>,
+    /// The lines that leave the game. [`lines`](Self::lines) gives them as whole games.
+    pub variations: Vec<Variation>,
     /// The `id` field or column of the input, which results pass through.
     pub id: Option<RecordId>,
     /// Black's name.
@@ -41,7 +40,7 @@ pub struct GameRecord {
     pub site: String,
     /// As `2021-03-11` if the file gives a plain date, and otherwise as the file has it.
     pub date: String,
-    /// A comment on the game as a whole. It is written to GGF and SGF, but not read.
+    /// A comment on the game as a whole.
     pub comment: String,
     /// The file's label, which [`result`](Self::result) weighs against the board.
     pub stated_result: Option<GameResult>,
@@ -49,14 +48,22 @@ pub struct GameRecord {
     pub ending: Option<Ending>,
     /// How many of the first discs the players did not choose, such as the eight of an XOT opening.
     pub opening: usize,
-    /// Black's time control, as GGF gives it.
+    /// Black's time control.
     pub black_clock: Option<TimeControl>,
     /// White's time control.
     pub white_clock: Option<TimeControl>,
     /// Exact scores of moves in the last position, for its mover, as an OBF line lists them.
     pub move_scores: Vec<(Move, i32)>,
+    /// The discs that are taken off Black's margin at the end.
+    pub komi: Option<f64>,
+    /// The labels that have no field here, such as `Round`.
+    pub tags: Vec<Tag>,
     /// A number of empties, and Black's margin with perfect play from there.
     pub(crate) theoretical: Option<(u32, i32)>,
+    /// A key such as `depth`, with which a JSON request tries to steer its search.
+    pub(crate) search_key: Option<&'static str>,
+    /// What the parser wants the user told. The reader takes these out.
+    pub(crate) remarks: Vec<String>,
 }
 
 /// What an input calls one of its records. It is displayed and serialised as the bare value.
@@ -86,105 +93,49 @@ pub struct Note {
     pub eval: Option<f64>,
     /// The time that it took.
     pub time: Option<Duration>,
-    /// A comment on it. It is written to SGF, but not read.
+    /// A comment on it.
     pub comment: String,
+    /// Its other properties, such as SGF's marks, and PGN's `$2` as `NAG`.
+    pub tags: Vec<Tag>,
 }
 
-/// Who won, and by how much.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum GameResult {
-    /// Black's lead in discs.
-    Margin(f64),
-    /// A win by a margin that is not known.
-    Winner(Color),
-}
-
-impl GameResult {
-    /// The winner, unless it is a draw.
-    pub fn winner(self) -> Option<Color> {
-        match self {
-            Self::Winner(color) => Some(color),
-            Self::Margin(margin) if margin > 0.0 => Some(Color::Black),
-            Self::Margin(margin) => (margin < 0.0).then_some(Color::White),
-        }
-    }
-
-    /// A result as SGF writes it (`W+4`, `B+T`), or as PGN does: the discs with Black's first, or
-    /// chess's `1-0`, which is a win for Black.
-    pub(super) fn parse(text: &str) -> (Option<Self>, Option<Ending>) {
-        let (winner, how) = match text.split_once('+') {
-            Some(("B" | "b" | "Black", how)) => (Color::Black, how),
-            Some(("W" | "w" | "White", how)) => (Color::White, how),
-            _ if text.eq_ignore_ascii_case("draw") => return (Some(Self::Margin(0.0)), None),
-            _ => return (Self::parse_discs(text), None),
-        };
-        let ending = match how.chars().next().map(|letter| letter.to_ascii_uppercase()) {
-            Some('R') => Some(Ending::Resignation),
-            Some('T') => Some(Ending::Time),
-            Some('F') => Some(Ending::Forfeit),
-            _ => None,
-        };
-        let sign = if winner == Color::Black { 1.0 } else { -1.0 };
-        let margin = decimal(how).and_then(|margin| Self::from_margin(sign * margin));
-        (margin.or(Some(Self::Winner(winner))), ending)
-    }
-
-    pub(super) fn parse_discs(text: &str) -> Option<Self> {
-        let (black, white) = text.split_once('-')?;
-        match (black.trim(), white.trim()) {
-            ("1", "0") => Some(Self::Winner(Color::Black)),
-            ("0", "1") => Some(Self::Winner(Color::White)),
-            ("1/2", "1/2") | ("0.5", "0.5") | ("½", "½") => Some(Self::Margin(0.0)),
-            (black, white) => {
-                let (black, white) =
-                    (i32::from(black.parse::<u8>().ok()?), i32::from(white.parse::<u8>().ok()?));
-                (black + white <= 64).then_some(Self::Margin((black - white).into()))
-            }
-        }
-    }
-
-    /// A margin, if a game can have it: Edax writes -127 for an unfinished one.
-    pub(super) fn from_margin(margin: f64) -> Option<Self> {
-        (margin.abs() <= 64.0).then_some(Self::Margin(margin + 0.0))
-    }
-}
-
-/// How a game was decided off the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Other moves that could have been played.
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub enum Ending {
-    /// The loser gave up.
-    Resignation,
-    /// The loser ran out of time.
-    Time,
-    /// The players or a referee settled the result.
-    Agreement,
-    /// The loser left, crashed or broke a rule.
-    Forfeit,
+pub struct Variation {
+    /// The index, in the line that it leaves, of the move that it replaces.
+    pub at: usize,
+    /// Its moves, passes included.
+    pub moves: Vec<Move>,
+    /// What is known about each of them. It may be shorter than they are.
+    pub notes: Vec<Note>,
+    /// The lines that leave this one.
+    pub variations: Vec<Variation>,
 }
 
-impl Ending {
-    /// The word for it in JSON and PGN.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Resignation => "resignation",
-            Self::Time => "time",
-            Self::Agreement => "agreement",
-            Self::Forfeit => "forfeit",
-        }
-    }
+/// A label with a name. Those that several formats have go by PGN's names, such as `BlackElo`.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Tag {
+    /// A tag's or a column's name, or a property's key.
+    pub name: String,
+    /// Its text.
+    pub value: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) format: Option<Dialect>,
+}
 
-    /// The ending that a free-text reason speaks of.
-    pub(super) fn from_words(reason: &str) -> Option<Self> {
-        const WORDS: [(&str, Ending); 4] = [
-            ("resign", Ending::Resignation),
-            ("time", Ending::Time),
-            ("agree adjudicat", Ending::Agreement),
-            ("forfeit illegal crash hang flood protocol disconnect abandon", Ending::Forfeit),
-        ];
-        let reason = reason.to_ascii_lowercase();
-        let is_mentioned = |words: &str| words.split(' ').any(|word| reason.contains(word));
-        WORDS.into_iter().find_map(|(words, ending)| is_mentioned(words).then_some(ending))
+/// The format in which a tag's name is a key. GGF and SGF give the same keys different meanings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Dialect {
+    Ggf,
+    Sgf,
+}
+
+impl Tag {
+    /// A tag that belongs to no one format.
+    pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { name: name.into(), value: value.into(), format: None }
     }
 }
 
@@ -195,10 +146,11 @@ impl From<Game> for GameRecord {
 }
 
 impl GameRecord {
-    /// The result on the board if the game was played out and decided there, or else the file's.
+    /// The result on the board, less any komi, if the game was decided there, or else the file's.
     pub fn result(&self) -> Option<GameResult> {
         let last = self.game.position();
-        let on_board = last.is_over().then(|| GameResult::Margin(last.final_score(Color::Black).into()));
+        let margin = || f64::from(last.final_score(Color::Black)) - self.komi.unwrap_or(0.0);
+        let on_board = last.is_over().then(|| GameResult::Margin((margin() * 1e3).round() / 1e3));
         if self.ending.is_some() { self.stated_result.or(on_board) } else { on_board.or(self.stated_result) }
     }
 
@@ -212,10 +164,60 @@ impl GameRecord {
 
     /// Attaches `note` to the move at `index`.
     pub fn annotate(&mut self, index: usize, note: Note) {
-        if self.notes.len() <= index {
-            self.notes.resize_with(index + 1, Note::default);
+        *self.note_mut(index) = note;
+    }
+
+    /// The note on the move at `index`, which is empty if the move had none.
+    pub fn note_mut(&mut self, index: usize) -> &mut Note {
+        self.notes.resize_with(self.notes.len().max(index + 1), Note::default);
+        &mut self.notes[index]
+    }
+
+    /// Adds a line to the comment on the move at `index`, or on the game.
+    pub(super) fn add_comment(&mut self, index: Option<usize>, text: &str) {
+        if !text.is_empty() {
+            let comment =
+                if let Some(at) = index { &mut self.note_mut(at).comment } else { &mut self.comment };
+            comment.extend([if comment.is_empty() { "" } else { "\n" }, text]);
         }
-        self.notes[index] = note;
+    }
+
+    /// Adds a tag, unless it is one of those by which [`all_tags`](Self::all_tags) gives a field.
+    pub(super) fn add_tag(&mut self, name: &str, value: &str) {
+        let clocks = [("Black", &mut self.black_clock), ("White", &mut self.white_clock)];
+        let mut is_field = false;
+        for (side, clock) in clocks {
+            let stated = match name.strip_prefix(side).unwrap_or(name) {
+                "TimeControl" => value.parse().ok(),
+                "Grace" => clock.zip(parse_seconds(value)).map(|(clock, grace)| clock.with_grace(grace)),
+                _ => None,
+            };
+            (*clock, is_field) = (stated.or(*clock), is_field || stated.is_some());
+        }
+        let komi = || decimal(value).filter(|komi| komi.abs() <= 64.0);
+        if name.eq_ignore_ascii_case("komi") && komi().is_some() {
+            self.komi = komi();
+        } else if !is_field && !value.is_empty() {
+            self.tags.push(Tag::new(name, value));
+        }
+    }
+
+    /// The tags, with the komi and perhaps the clocks as more of them.
+    pub(super) fn all_tags(&self, with_clocks: bool) -> Vec<Tag> {
+        let mut tags: Vec<_> = self.komi.iter().map(|komi| Tag::new("Komi", komi.to_string())).collect();
+        let clocks = [("", self.black_clock), ("Black", self.black_clock), ("White", self.white_clock)];
+        for (side, clock) in if self.black_clock == self.white_clock { &clocks[..1] } else { &clocks[1..] } {
+            if let Some(clock) =
+                clock.filter(|clock| with_clocks && !(clock.main + clock.increment).is_zero())
+            {
+                tags.push(Tag::new(format!("{side}TimeControl"), clock.to_string()));
+                let grace = clock.grace.filter(|grace| !grace.is_zero());
+                tags.extend(
+                    grace.map(|grace| Tag::new(format!("{side}Grace"), grace.as_secs_f64().to_string())),
+                );
+            }
+        }
+        [&tags[..], &self.tags].concat()
     }
 
     /// Cuts the game back to the position with `empties` empty squares, after any pass there.
@@ -229,6 +231,7 @@ impl GameRecord {
             self.move_scores.clear();
         }
         self.notes.truncate(index);
+        self.variations.retain(|variation| variation.at < index);
         true
     }
 
@@ -258,44 +261,4 @@ pub(super) fn xot_moves(label: &str) -> Option<usize> {
         .split(|c: char| !c.is_alphanumeric())
         .any(|word| word.eq_ignore_ascii_case("xot"))
         .then_some(XOT_MOVES)
-}
-
-/// Plays a move of a record. A pass after the end, which some programs write, is dropped.
-pub(super) fn play(game: &mut Game, played: Move) -> Parsed<()> {
-    match game.play(played) {
-        Err(_) if played == Move::Pass && game.position().is_over() => Ok(()),
-        other => other.map_err(|illegal| refuse_move(next_move_number(game), illegal)),
-    }
-}
-
-/// Like [`play`], where the record also says whose move it is.
-pub(super) fn play_as(game: &mut Game, color: Color, played: Move) -> Parsed<()> {
-    let (position, before) = (game.position(), game.moves().len());
-    if position.side_to_move() == color {
-        play(game, played)?;
-        if game.moves().len() <= before + 1 {
-            return Ok(());
-        }
-        // The move was taken as the other side's, after a pass.
-        let fault = format!("illegal move {played} for {color}, who must pass");
-        return Err(refuse_move(next_move_number(game) - 1, fault));
-    } else if position.must_pass() {
-        play(game, Move::Pass)?;
-    } else if !position.is_over() {
-        let (other, legal) = (color.other(), position.legal_moves().iter().join(" "));
-        let fault = format!(
-            "illegal move {played} for {color}: it is {other}'s turn, and the legal moves are {legal}"
-        );
-        return Err(refuse_move(next_move_number(game), fault));
-    }
-    play(game, played)
-}
-
-fn refuse_move(number: u32, cause: impl std::fmt::Display) -> Fault {
-    Fault::new(ReadErrorKind::IllegalMove, format!("move {number}: {cause}"))
-}
-
-/// Players number the discs; a pass has no number.
-pub(super) fn next_move_number(game: &Game) -> u32 {
-    game.start().empties() - game.position().empties() + 1
 }

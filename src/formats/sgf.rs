@@ -1,15 +1,21 @@
 //! Smart Game Format, game 2.
 
-use encoding_rs::{Encoding, UTF_8};
 use itertools::Itertools;
 
+use super::dates;
 use super::error::{Fault, Parsed};
-use super::moves::{push_move, single_move};
-use super::record::{next_move_number, play_as};
-use super::tree::{Property, read_label, unescape, value_of, write_labels};
-use super::{Ending, GameRecord, GameResult, Note, dates};
+use super::moves::{for_black, push_move, single_move};
+use super::play::{next_move_number, play_as};
+use super::record::{Dialect, GameRecord, Tag};
+use super::result::{Ending, GameResult};
+use super::spelling::{decimal, is_among};
+use super::tree::{Property, key_of, read_label, unescape, value_of, write_labels};
 use crate::board::{Bitboard, Color, Game, Move, Position, Square};
+use crate::clock::parse_seconds;
 use crate::sys::text::{excerpt, printable};
+
+/// Keys that describe the game, in whichever node they stand.
+const GAME_KEYS: &str = "PB PW PC EV DT RE SZ RU KM";
 
 /// Which row the second letter of a point such as `fe` counts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,78 +26,118 @@ pub(super) enum Rows {
     FromBottom,
 }
 
-/// The encoding that the `CA` properties in `head` name, if they agree on one other than UTF-8.
-pub(super) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    let labels = head.split(|&byte| byte == b']').filter_map(|property| {
-        let open = property.iter().rposition(|&byte| byte == b'[')?;
-        property[..open].ends_with(b"CA").then(|| &property[open + 1..])
-    });
-    let declared = labels.map(|label| str::from_utf8(label).ok()?.trim().parse::<super::Encoding>().ok());
-    let encoding = declared.dedup().exactly_one().ok()??.0;
-    (encoding != UTF_8 && encoding.is_ascii_compatible()).then_some(encoding)
+pub(super) fn parse(properties: &[Property<'_>], rows: Rows) -> Parsed<GameRecord> {
+    let first = properties.iter().position(|(key, _)| matches!(*key, "B" | "W" | ")")).unwrap_or(0);
+    let is_white_first = properties.get(first).is_some_and(|(key, _)| *key == "W");
+    let start =
+        parse_setup(&properties[..first], if is_white_first { Color::White } else { Color::Black }, rows)?;
+    let mut record = GameRecord::from(Game::from_position(start));
+    read_line(&mut record, properties.get(1..).unwrap_or_default(), rows, true)?;
+    record.date = value_of(properties, "XD").map_or(record.date, unescape);
+    Ok(record)
 }
 
-pub(super) fn parse(properties: &[Property<'_>], rows: Rows) -> Parsed<GameRecord> {
-    let is_move = |(key, _): &Property<'_>| matches!(key, b"B " | b"W ");
-    let first_move = properties.iter().position(is_move).unwrap_or(properties.len());
-    let mut record = GameRecord::default();
-    for &(key, value) in properties.iter().filter(|property| !is_move(property)) {
-        match &key {
-            b"SZ" if !matches!(value.trim(), "8" | "8:8") => {
-                return Err(value
-                    .trim()
-                    .parse::<u8>()
-                    .map_or_else(|_| Fault::other_variant(&format!("SZ[{value}]")), Fault::other_size));
-            }
-            b"RU" if value.to_ascii_lowercase().contains("anti") => return Err(Fault::other_variant(value)),
-            b"RE" if value.trim() == "0" => record.stated_result = Some(GameResult::Margin(0.0)),
-            b"RE" => (record.stated_result, record.ending) = GameResult::parse(value.trim()),
-            _ => read_label(&mut record, (key, value), unescape),
+/// Reads nodes up to a `)`. At a fork, the first branch goes on and the others are its variations.
+fn read_line(record: &mut GameRecord, mut rest: &[Property<'_>], rows: Rows, is_main: bool) -> Parsed<()> {
+    let length = rest.iter().position(|(key, _)| matches!(*key, "(" | ")")).unwrap_or(rest.len());
+    for node in rest[..length].split(|(key, _)| *key == ";").filter(|node| !node.is_empty()) {
+        read_node(record, node, rows, is_main)?;
+    }
+    let (fork, mut is_first) = (record.game.moves().len(), true);
+    rest = &rest[length..];
+    while let Some(open) =
+        rest.iter().position(|(key, _)| matches!(*key, "(" | ")")).filter(|&at| rest[at].0 == "(")
+    {
+        let mut depth = 0;
+        let close = rest[open..].iter().position(|(key, _)| {
+            depth += i32::from(*key == "(") - i32::from(*key == ")");
+            depth == 0
+        });
+        let inside;
+        (inside, rest) = rest[open + 1..].split_at(close.unwrap_or(0));
+        if std::mem::take(&mut is_first) {
+            read_line(record, inside, rows, is_main)?;
+        } else {
+            let mut branch = record.branch(fork);
+            let fault = read_line(&mut branch, inside, rows, false).err();
+            record.remarks.extend(fault.map(|fault| format!("a variation is cut at {}", fault.message)));
+            record.attach(fork, branch);
         }
     }
-    if let Some(date) = value_of(properties, b"XD") {
-        record.date = unescape(date);
-    }
-    let (setup, moves) = properties.split_at(first_move);
-    record.game = Game::from_position(parse_setup(setup, moves.first(), rows)?);
-    for (key, value) in moves {
+    record.variations.sort_by_key(|variation| variation.at);
+    Ok(())
+}
+
+fn read_node(record: &mut GameRecord, node: &[Property<'_>], rows: Rows, is_main: bool) -> Parsed<()> {
+    let is_root = is_main && record.game.moves().is_empty();
+    for &(key, value) in node {
         let number = || next_move_number(&record.game);
-        let color = match key {
-            b"B " => Color::Black,
-            b"W " => Color::White,
-            b"AB" | b"AW" | b"AE" => {
+        let played = match (key, value.trim()) {
+            ("B" | "W", "" | "tt") => Some(Move::Pass),
+            ("B" | "W", value) => parse_point(value, rows).map(Move::Place).or_else(|| single_move(value)),
+            ("AB" | "AW" | "AE", _) if !is_main || !record.game.moves().is_empty() => {
                 return Err(format!("move {}: discs are set up in the middle of the game", number()).into());
             }
             _ => continue,
         };
-        let played = match value.trim() {
-            "" | "tt" => Some(Move::Pass),
-            value => parse_point(value, rows).map(Move::Place).or_else(|| single_move(value)),
-        };
-        let played = played.ok_or_else(|| {
-            format!("move {}: {} is not a square of an 8x8 board", number(), excerpt(value))
-        })?;
-        play_as(&mut record.game, color, played)?;
+        let fault = || format!("move {}: {} is not a square of an 8x8 board", number(), excerpt(value));
+        let played = played.ok_or_else(fault)?;
+        play_as(&mut record.game, if key == "B" { Color::Black } else { Color::White }, played)?;
     }
-    Ok(record)
+    // Passes are not written, so what a node says goes with the last disc.
+    let last = record.game.moves().iter().rposition(|played| played.square().is_some());
+    // Edax has its first move in the root.
+    let is_root = is_root && (last.is_none() || value_of(node, "GM").is_some());
+    for &(key, value) in node.iter().filter(|(key, _)| !matches!(*key, "B" | "W" | "AB" | "AW" | "AE" | "PL"))
+    {
+        match (key, last) {
+            ("XD" | "IP", _) => {}
+            ("SZ", _) if !matches!(value.trim(), "8" | "8:8") => {
+                return Err(Fault::other_variant(value.trim()));
+            }
+            ("RU", _) if value.to_ascii_lowercase().contains("anti") => {
+                return Err(Fault::other_variant(value));
+            }
+            ("RE", _) if value.trim() == "0" => record.stated_result = Some(GameResult::Margin(0.0)),
+            ("RE", _) => (record.stated_result, record.ending) = GameResult::parse(value.trim()),
+            ("C", _) => record.add_comment(last, &unescape(value)),
+            // The value is Black's. `XS`, the seconds that the move took, is flank's own.
+            ("V", Some(last)) => {
+                let mover = record.game.positions()[last].side_to_move();
+                record.note_mut(last).eval = decimal(value).map(|value| for_black(mover, value));
+            }
+            ("XS", Some(last)) => record.note_mut(last).time = parse_seconds(value),
+            (_, Some(last)) if !is_root && !is_among(key, GAME_KEYS) => {
+                let value = unescape(value);
+                let named =
+                    value.split_once('=').filter(|_| key == "XT").map(|(name, value)| Tag::new(name, value));
+                let tag = named.unwrap_or(Tag { name: key.into(), value, format: Some(Dialect::Sgf) });
+                record.note_mut(last).tags.push(tag);
+            }
+            _ => read_label(record, key, unescape(value), Dialect::Sgf),
+        }
+    }
+    Ok(())
 }
 
-fn parse_setup(setup: &[Property<'_>], first_move: Option<&Property<'_>>, rows: Rows) -> Parsed<Position> {
+fn parse_setup(setup: &[Property<'_>], mut side: Color, rows: Rows) -> Parsed<Position> {
     let (mut black, mut white, mut touched) = (0, 0, 0);
-    let mut side = if matches!(first_move, Some(([b'W', _], _))) { Color::White } else { Color::Black };
-    for (key, value) in setup {
+    for &(key, value) in setup {
         match key {
-            b"PL" if matches!(value.trim(), "W" | "w" | "2") => side = Color::White,
-            b"PL" => side = Color::Black,
-            b"AB" | b"AW" | b"AE" if !value.is_empty() => {
+            "PL" => side = if matches!(value.trim(), "W" | "w" | "2") { Color::White } else { Color::Black },
+            "AB" | "AW" | "AE" if !value.is_empty() => {
                 let set = parse_points(value, rows)
                     .ok_or_else(|| format!("{} is not a square of an 8x8 board", excerpt(value)))?;
-                black = if key == b"AB" { black | set } else { black & !set };
-                white = if key == b"AW" { white | set } else { white & !set };
+                black = if key == "AB" { black | set } else { black & !set };
+                white = if key == "AW" { white | set } else { white & !set };
                 touched |= set;
             }
             _ => {}
         }
+    }
+    if touched == 0 && value_of(setup, "IP").is_some_and(|start| !start.starts_with("8/8/8/3pP3/3Pp3/8/8/8"))
+    {
+        return Err(Fault::unsupported("a start other than the standard one in IP is not supported"));
     }
     // A file that says nothing of the centre means the usual four discs.
     let [usual_black, usual_white] = [Color::Black, Color::White].map(|color| Position::START.discs(color));
@@ -125,18 +171,16 @@ fn parse_points(text: &str, rows: Rows) -> Option<u64> {
     Some(Square::all().filter(inside).map(Square::bit).sum())
 }
 
-/// Passes are left out: there is no spelling of one that every reader takes.
-pub(super) fn write(record: &GameRecord) -> String {
-    let mut text = write_root(record);
-    for node in nodes(record) {
-        node.write(&mut text);
-    }
+/// `gap` goes between the nodes.
+pub(super) fn write(record: &GameRecord, gap: &str) -> String {
+    let mut text = write_root(record) + gap;
+    write_line(&mut text, record, 0, gap);
     text + ")"
 }
 
 /// othelloTk takes only the lines that begin with a move, and needs each pass spelt as `@@@@`.
 pub(super) fn write_for_othellotk(record: &GameRecord) -> String {
-    let mut text = write_root(record);
+    let mut text = write_root(record).replace('\n', " ");
     for (&played, position) in record.game.moves().iter().zip(record.game.positions()) {
         text.extend(['\n', ';', letter(position.side_to_move()), '[']);
         push_move(&mut text, played, "@@@@");
@@ -145,10 +189,9 @@ pub(super) fn write_for_othellotk(record: &GameRecord) -> String {
     text + "\n)"
 }
 
-/// A game and its variations as one SGF tree, with one move a line.
+/// A game and more variations of it as one SGF tree, with one move a line.
 ///
-/// Each variation is a whole game from the same start as `main`; any other is left out. The names and
-/// the result are those of `main`. A move that several games share has the first note that they give it.
+/// Each of `variations` is a whole game, and is added by [`GameRecord::add_line`].
 ///
 /// ```
 /// let [main, variation] = ["f5d6c3", "f5f6"].map(|moves| flank::parse_game(moves).unwrap());
@@ -156,57 +199,60 @@ pub(super) fn write_for_othellotk(record: &GameRecord) -> String {
 /// assert!(text.replace('\n', "").ends_with(";B[f5](;W[d6];B[c3])(;W[f6]))"));
 /// ```
 pub fn write_sgf_with_variations(main: &GameRecord, variations: &[GameRecord]) -> String {
-    let related = variations.iter().filter(|variation| variation.game.start() == main.game.start());
-    let games: Vec<Vec<_>> = std::iter::once(main).chain(related).map(|game| nodes(game).collect()).collect();
-    let mut text = write_root(main) + "\n";
-    write_branches(&mut text, games.iter().map(Vec::as_slice).collect());
-    text + ")\n"
-}
-
-/// Writes what is left of some games that have been the same so far.
-fn write_branches(text: &mut String, mut games: Vec<&[Node<'_>]>) {
-    games.retain(|game| !game.is_empty());
-    let squares: Vec<_> = games.iter().map(|game| game[0].square).unique().collect();
-    let (open, close) = if squares.len() > 1 { ("(\n", ")\n") } else { ("", "") };
-    for square in squares {
-        let branch: Vec<_> = games.iter().filter(|game| game[0].square == square).collect();
-        let note = branch.iter().find_map(|game| game[0].note.filter(|&note| *note != Note::default()));
-        *text += open;
-        Node { note, ..branch[0][0] }.write(text);
-        text.push('\n');
-        write_branches(text, branch.iter().map(|game| &game[1..]).collect());
-        *text += close;
+    let mut record = main.clone();
+    for line in variations {
+        record.add_line(&line.game, &line.notes);
     }
+    write(&record, "\n") + "\n"
 }
 
-/// A move as SGF has it.
-#[derive(Clone, Copy)]
-struct Node<'a> {
-    mover: Color,
-    square: Square,
-    note: Option<&'a Note>,
-}
-
-fn nodes(record: &GameRecord) -> impl Iterator<Item = Node<'_>> {
-    let moves = record.game.moves().iter().zip(record.game.positions()).enumerate();
-    moves.filter_map(|(index, (played, position))| {
-        Some(Node { mover: position.side_to_move(), square: played.square()?, note: record.notes.get(index) })
-    })
-}
-
-impl Node<'_> {
-    fn write(self, text: &mut String) {
-        text.extend([';', letter(self.mover), '[']);
-        push_move(text, self.square.into(), "");
+/// Writes the moves from the index `from` on. Passes are left out: no spelling suits every reader.
+fn write_line(text: &mut String, record: &GameRecord, from: usize, gap: &str) {
+    let (moves, mut forks) = (record.game.moves(), Vec::new());
+    for index in from..=moves.len() {
+        if record.variations.iter().any(|variation| variation.at == index) {
+            forks.push(index);
+            // A branch must begin with a node, even if this line has no more.
+            let is_bare = text.trim_end().ends_with('(');
+            let is_over = moves[index..].iter().all(|played| played.square().is_none());
+            text.extend([if is_bare { ";(" } else { "(" }, gap, if is_over { ";" } else { "" }]);
+        }
+        let Some(&played @ Move::Place(_)) = moves.get(index) else { continue };
+        let mover = record.game.positions()[index].side_to_move();
+        text.extend([';', letter(mover), '[']);
+        push_move(text, played, "");
         text.push(']');
-        let Some(note) = self.note else { return };
-        // SGF's value is Black's.
-        let value = note.eval.map(|eval| if self.mover == Color::Black { eval } else { 0.0 - eval });
-        text.extend(value.map(|value| format!("V[{value:.2}]")));
-        if !note.comment.is_empty() {
-            *text += &format!("C[{}]", escape(&note.comment));
+        if let Some(note) = record.notes.get(index) {
+            text.extend(note.eval.map(|eval| format!("V[{:.2}]", for_black(mover, eval))));
+            text.extend(note.time.map(|time| format!("XS[{}]", time.as_secs_f64())));
+            write_annotations(text, &note.comment, &note.tags);
+        }
+        *text += gap;
+    }
+    for index in forks.into_iter().rev() {
+        text.extend([")", gap]);
+        for branch in record.branches(index) {
+            text.extend(["(", gap]);
+            write_line(text, &branch, index, gap);
+            text.extend([")", gap]);
         }
     }
+}
+
+fn write_annotations(text: &mut String, comment: &str, tags: &[Tag]) {
+    let key = |tag| key_of(tag, Dialect::Sgf, "AB AW AE PL C XD XS IP").unwrap_or("XT");
+    // A node has each key once, with a list of values.
+    for (key, tags) in &tags.iter().sorted_by_key(|tag| key(tag) == "XT").chunk_by(|tag| key(tag)) {
+        *text += key;
+        for Tag { name, value, .. } in tags {
+            text.extend([
+                "[",
+                &escape(&if key == "XT" { format!("{name}={value}") } else { value.clone() }),
+                "]",
+            ]);
+        }
+    }
+    write_labels(text, &[("C", comment)], escape_lines);
 }
 
 /// The opening bracket and the first node, which holds the labels and the start.
@@ -223,18 +269,13 @@ fn write_root(record: &GameRecord) -> String {
     text.extend(record.result().map(|result| format!("RE[{}]", write_result(result, record.ending))));
     let start = record.game.start();
     let empty_centre = (!Position::START.board().empty_squares() & start.board().empty_squares()).0;
-    for (key, set) in
-        [("AB", start.discs(Color::Black)), ("AW", start.discs(Color::White)), ("AE", empty_centre)]
-    {
-        if set != 0 {
-            text += key;
-            text.extend(Bitboard(set).into_iter().map(|square| format!("[{square}]")));
-        }
+    let sets = [("AB", start.discs(Color::Black)), ("AW", start.discs(Color::White)), ("AE", empty_centre)];
+    for (key, set) in sets.into_iter().filter(|&(_, set)| set != 0) {
+        text += key;
+        text.extend(Bitboard(set).into_iter().map(|square| format!("[{square}]")));
     }
     text += &format!("PL[{}]", letter(start.side_to_move()));
-    if !record.comment.is_empty() {
-        text += &format!("C[{}]", escape(&record.comment));
-    }
+    write_annotations(&mut text, &record.comment, &record.all_tags(true));
     text
 }
 
@@ -254,8 +295,13 @@ fn letter(color: Color) -> char {
     if color == Color::Black { 'B' } else { 'W' }
 }
 
-/// A `(;` in a value is escaped too, or it could be taken for the next game after one that was cut short.
 fn escape(text: &str) -> String {
-    let text = printable(text).replace('\\', "\\\\").replace(']', "\\]");
-    if text.contains('(') { text.replace(" ;", " \\;").replace("(;", "(\\;") } else { text }
+    escape_lines(&printable(text))
+}
+
+/// A `(;` in a value is escaped too, or it could be taken for the next game after one that was cut short.
+fn escape_lines(text: &str) -> String {
+    let text = text.lines().map(printable).join("\n").replace('\\', "\\\\").replace(']', "\\]");
+    let before = ["(", " ", "\n"].into_iter().filter(|_| text.contains('('));
+    before.fold(text.clone(), |text, before| text.replace(&format!("{before};"), &format!("{before}\\;")))
 }

@@ -3,7 +3,11 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::{GameRecord, ReadError, ReadOptions, Reader, parse_game};
+use super::error::ReadError;
+use super::options::ReadOptions;
+use super::reader::{Reader, parse_game};
+use super::record::GameRecord;
+use crate::openings::named_opening;
 
 /// A place to read games or positions from.
 ///
@@ -27,7 +31,7 @@ pub enum Source {
 
 impl Source {
     /// What a command-line argument means: `-` is standard input, the name of a file is that file,
-    /// and moves, a board or `start` are themselves. Anything else is a file that is missing.
+    /// and moves, a board, an opening's name or `start` are themselves. Anything else is a missing file.
     pub fn from_argument(argument: impl AsRef<OsStr>) -> Self {
         let argument = argument.as_ref();
         match argument.to_str().filter(|_| !Path::new(argument).exists()) {
@@ -44,7 +48,12 @@ impl Source {
         let mut sources = Vec::new();
         for source in arguments.into_iter().map(Self::from_argument) {
             match (source, sources.last_mut()) {
-                (Self::Typed(text), Some(Self::Typed(before))) => before.extend(["\n", &text]),
+                // An opening's name above moves would be taken for their title.
+                (Self::Typed(text), Some(Self::Typed(before)))
+                    if named_opening(&text).or(named_opening(before)).is_none() =>
+                {
+                    before.extend(["\n", &text]);
+                }
                 (source, _) => sources.push(source),
             }
         }

@@ -18,7 +18,8 @@ const WORDS: [(&str, &str); 10] = [
     ("勝", " wins "),
 ];
 
-/// Turns what keyboards, word processors and other scripts put for ASCII back into it. Not for names.
+/// Turns what keyboards, word processors and other scripts put for ASCII back into it. Not for names,
+/// and so not for `{comments}`.
 pub(super) fn fold(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
@@ -38,8 +39,12 @@ pub(super) fn fold(text: &str) -> Cow<'_, str> {
         _ if c.is_whitespace() => Some(' '),
         _ => Some(narrow(c)),
     };
-    let text = WORDS.iter().fold(text.to_owned(), |text, (word, plain)| text.replace(word, plain));
-    text.chars().filter_map(plain).collect()
+    let folded = |piece: &str| -> String {
+        let piece = WORDS.iter().fold(piece.to_owned(), |text, (word, plain)| text.replace(word, plain));
+        piece.chars().filter_map(plain).collect()
+    };
+    let pieces = text.split_inclusive(['{', '}']);
+    pieces.map(|piece| if piece.ends_with('}') { piece.to_owned() } else { folded(piece) }).collect()
 }
 
 /// The ASCII character that a full-width one stands for.
@@ -82,4 +87,10 @@ pub(super) fn decimal(text: &str) -> Option<f64> {
     let text = text.trim();
     let number: Option<f64> = text.parse().ok().or_else(|| fold(text).replace(',', ".").parse().ok());
     number.filter(|number| number.is_finite())
+}
+
+/// Whether a trimmed line is a comment. `#1` numbers a row, and `;;` begins one with empty cells.
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    !matches!(line, [b'#', b'0'..=b'9', ..] | [b';', b';', ..])
+        && matches!(line, [b'#' | b'%' | b';', ..] | [b'/', b'/', ..])
 }

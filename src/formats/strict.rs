@@ -2,37 +2,41 @@
 
 use super::csv::Table;
 use super::error::{Fault, Found, Parsed};
-use super::input::{Input, Wait};
-use super::numbers::Numbering;
-use super::spelling::fold;
-use super::{GameRecord, InputFormat, ReadErrorKind, board, json, pgn, tree};
+use super::input::Input;
+use super::numbers::{self, Numbering};
+use super::options::InputFormat;
+use super::record::GameRecord;
+use super::sgf::{self, Rows};
+use super::spelling::{fold, is_comment};
+use super::tree::{self, Property};
+use super::{board, ggf, json, pgn};
 use crate::sys::text::excerpt;
 
-/// A named format, and what its parser remembers between records.
+/// A text in a named format, and what its parser remembers between records.
 pub(super) struct Strict {
+    pub input: Input,
     format: InputFormat,
     json: json::Walker,
     table: Option<Table>,
 }
 
 impl Strict {
-    pub fn new(format: InputFormat) -> Self {
-        Self { format, json: json::Walker::default(), table: None }
+    pub fn new(input: Input, format: InputFormat) -> Self {
+        Self { input, format, json: json::Walker::default(), table: None }
     }
 
-    pub fn next(&mut self, input: &mut Input) -> Option<Found> {
+    pub fn next(&mut self) -> Option<Found> {
         loop {
+            let (input, format) = (&mut self.input, self.format);
             if let Some(found) = self.json.resume(input) {
                 return Some(found);
             }
-            let indent = input.seek_text(Wait::Always)?;
-            let (line, first) = (input.line, input.available()[indent]);
-            let record = match self.format {
+            let indent = input.seek_text()?;
+            let (line, first) = (input.line, input.byte_at(indent)?);
+            let record = match format {
                 InputFormat::Ggf | InputFormat::Sgf | InputFormat::GoguiSgf => {
-                    tree::find_start(input, indent).map(|start| {
-                        input.consume(start);
-                        tree::read(input, Some(self.format))
-                    })
+                    tree::find_start(input, indent)
+                        .map(|at| tree::read(input, at, |game| parse(game, format)))
                 }
                 InputFormat::Pgn if !b"#%;".contains(&first) => Some(pgn::read(input)),
                 InputFormat::Json if matches!(first, b'[' | b'{') => {
@@ -42,47 +46,50 @@ impl Strict {
                 InputFormat::Csv => self.table.as_mut().and_then(|table| table.read(input)),
                 _ => None,
             };
-            if let Some(record) = record.or_else(|| self.read_line(input)) {
+            if let Some(record) = record.or_else(|| self.read_line()) {
                 return Some(Found::new(line, record));
             }
         }
     }
 
     /// Consumes a line. `None` if it is a comment, a header or only punctuation.
-    fn read_line(&mut self, input: &mut Input) -> Option<Parsed<GameRecord>> {
-        let Some(line) = input.take_line() else { return Some(Err(Fault::too_long("line"))) };
-        if let (InputFormat::Csv, Some(table)) = (self.format, Table::from_header(&line, 1)) {
+    fn read_line(&mut self) -> Option<Parsed<GameRecord>> {
+        let Some(line) = self.input.take_line() else { return Some(Err(Fault::too_long("line"))) };
+        if self.format == InputFormat::Csv
+            && let Some(table) = Table::from_header(&line, 1)
+        {
             self.table = Some(table);
             return None;
         }
-        let line = fold(&line);
+        let (line, side) = (fold(&line), self.input.options.side);
         let line = line.trim();
-        let is_blank = !line.contains(char::is_alphanumeric) && board::find(line).is_none();
-        let refusal = || {
-            let expected = match (self.format, &self.table) {
-                (InputFormat::Csv, None) => "a header that names a column of moves or boards",
-                (format, _) => format.name(),
-            };
-            let message = format!("{} is not {expected}", excerpt(line));
-            Fault::new(ReadErrorKind::UnknownFormat, message)
-        };
-        Some(match self.format {
-            _ if is_blank || is_comment(line) => return None,
-            _ if line.contains("(;") || line.starts_with("{\"") => Err(refusal()),
-            InputFormat::Transcript => board::parse_line(line),
-            InputFormat::Obf if board::find(line).is_some() => board::parse_line(line),
-            InputFormat::Indices => Numbering::Indices.parse(line),
-            InputFormat::RowColumn => Numbering::RowColumn.parse(line),
-            _ => Err(refusal()),
+        let is_board = || board::starts_plainly(line.as_bytes()) || board::find(line).is_some();
+        let refusal =
+            |expected: &str| Err(Fault::unrecognised(format!("{} is not {expected}", excerpt(line))));
+        Some(match (self.format, Numbering::named(self.format)) {
+            _ if is_comment(line.as_bytes()) || !(line.contains(char::is_alphanumeric) || is_board()) => {
+                return None;
+            }
+            (format, _) if line.contains("(;") || line.starts_with("{\"") => refusal(format.name()),
+            (InputFormat::Transcript, _) => board::parse_line(line, side),
+            (InputFormat::Obf, _) if is_board() => board::parse_line(line, side),
+            (InputFormat::OpenSpiel, _) => numbers::read_column(line, &mut self.input),
+            (InputFormat::Csv, _) if self.table.is_none() => {
+                refusal("a header that names a column of moves or boards")
+            }
+            (_, Some(numbering)) => numbering.parse(line),
+            (format, _) => refusal(format.name()),
         })
     }
 }
 
-/// Whether a trimmed line is a comment. `#1` numbers a row, and `;;` begins one with empty cells.
-pub(super) fn is_comment(line: &str) -> bool {
-    match line.as_bytes() {
-        [b'#', b'0'..=b'9', ..] | [b';', b';', ..] => false,
-        [b'#' | b'%' | b';', ..] | [b'/', b'/', ..] => true,
-        _ => false,
+fn parse(game: &[Property<'_>], format: InputFormat) -> Parsed<GameRecord> {
+    match (format, tree::is_ggf(game, format == InputFormat::Ggf)?) {
+        (InputFormat::Ggf, true) => ggf::parse(game),
+        (InputFormat::Sgf, false) => sgf::parse(game, Rows::FromTop),
+        (InputFormat::GoguiSgf, false) => sgf::parse(game, Rows::FromBottom),
+        (_, is_ggf) => {
+            Err(format!("the game is {}, not {format}", if is_ggf { "ggf" } else { "sgf" }).into())
+        }
     }
 }

@@ -1,74 +1,13 @@
-//! The formats that can be written.
+//! Writing a record, and what each format has no place for.
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
-use super::options::find_format;
-use super::{GameRecord, UnknownName, board, ggf, json, pgn, sgf};
-use crate::board::Position;
-
-/// A format to write games in.
-///
-/// ```
-/// use flank::{Format, parse_game};
-///
-/// let mut record = parse_game("f5d6")?;
-/// record.black = "Ann".into();
-/// let text = Format::Ggf.write(&record);
-/// assert!(text.contains("PB[Ann]"));
-/// assert_eq!(parse_game(&text)?, record);
-/// # Ok::<(), flank::ReadError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// The squares run together, after the board if the start is not the standard one.
-    Transcript,
-    /// The last position.
-    Obf,
-    /// Generic Game Format, as on game servers and in NBoard.
-    Ggf,
-    /// Smart Game Format.
-    Sgf,
-    /// Othello PGN.
-    Pgn,
-    /// One JSON object a line.
-    Json,
-    /// SGF with one move a line and the passes written, as the othelloTk program needs it.
-    OthelloTk,
-}
+use super::options::Format;
+use super::record::{GameRecord, Note};
+use super::{board, ggf, json, pgn, sgf};
+use crate::board::{Move, Position};
 
 impl Format {
-    /// Every format.
-    pub const ALL: &[Self] =
-        &[Self::Transcript, Self::Obf, Self::Ggf, Self::Sgf, Self::Pgn, Self::Json, Self::OthelloTk];
-
-    /// The name that [`FromStr`] takes.
-    pub const fn name(self) -> &'static str {
-        self.labels().0
-    }
-
-    /// A line for a program's help.
-    pub const fn description(self) -> &'static str {
-        self.labels().1
-    }
-
-    const fn labels(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Transcript => (
-                "transcript",
-                "The squares run together, after the board if the start is not the standard one",
-            ),
-            Self::Obf => ("obf", "The last position"),
-            Self::Ggf => ("ggf", "Generic Game Format, as on game servers and in NBoard"),
-            Self::Sgf => ("sgf", "Smart Game Format"),
-            Self::Pgn => ("pgn", "Othello PGN"),
-            Self::Json => ("json", "One JSON object a line"),
-            Self::OthelloTk => ("othellotk", "SGF with one move a line, as othelloTk needs it"),
-        }
-    }
-
     /// The format that a file's extension names. A `.txt` file is a transcript.
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
         match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
@@ -78,35 +17,56 @@ impl Format {
         }
     }
 
-    /// One game, ending in a line break. All but PGN and othelloTk's SGF take exactly one line.
+    /// One game, ending in a line break. It takes one line, except in PGN, in othelloTk's SGF, and in
+    /// SGF with a comment of several lines.
     pub fn write(self, record: &GameRecord) -> String {
         let game = &record.game;
-        let mut text = match self {
+        let text = match self {
             Self::Transcript if game.moves().is_empty() => game.start().to_string(),
             Self::Transcript if game.start() == Position::START => game.transcript(),
             Self::Transcript => format!("{} {}", game.start(), game.transcript()),
             Self::Obf => board::write_obf(record),
             Self::Ggf => ggf::write(record),
-            Self::Sgf => sgf::write(record),
+            Self::Sgf => sgf::write(record, ""),
             Self::Pgn => pgn::write(record),
             Self::Json => json::write(record),
             Self::OthelloTk => sgf::write_for_othellotk(record),
         };
-        text.push('\n');
-        text
+        text + "\n"
     }
-}
 
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Format {
-    type Err = UnknownName;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        find_format(Self::ALL, name)
+    /// The parts of `record` that [`write`](Self::write) leaves out, such as `variations`.
+    pub fn omits(self, record: &GameRecord) -> Vec<&'static str> {
+        let is_bare = matches!(self, Self::Transcript | Self::Obf);
+        let (is_plain, is_ggf) = (is_bare || self == Self::OthelloTk, self == Self::Ggf);
+        let GameRecord { black, white, event, site, date, notes, .. } = record;
+        let any = |has: fn(&Note) -> bool| notes.iter().any(has);
+        let passes = || notes.iter().zip(record.game.moves()).filter(|(_, played)| **played == Move::Pass);
+        let has_result =
+            record.ending.is_some() || (record.stated_result.is_some() && !record.game.position().is_over());
+        let parts = [
+            ("names", is_bare && [black, white].iter().any(|name| !name.is_empty())),
+            ("labels", is_bare && [event, site, date].iter().any(|text| !text.is_empty())),
+            ("results", is_bare && has_result),
+            ("imposed openings", is_bare && record.opening > 0),
+            ("clocks", is_bare && record.black_clock.or(record.white_clock).is_some()),
+            ("komi", is_bare && record.komi.is_some()),
+            ("tags", is_bare && !record.tags.is_empty()),
+            ("ids", self != Self::Json && record.id.is_some()),
+            ("theoretical scores", self != Self::Json && record.theoretical.is_some()),
+            ("exact scores of moves", self != Self::Obf && !record.move_scores.is_empty()),
+            ("variations", (is_plain || is_ggf) && !record.variations.is_empty()),
+            ("comments", is_bare && !record.comment.is_empty()),
+            ("comments on moves", (is_plain || is_ggf) && any(|note| !note.comment.is_empty())),
+            ("scores", is_plain && any(|note| note.eval.is_some())),
+            ("times", is_plain && any(|note| note.time.is_some())),
+            ("marks on moves", (is_plain || is_ggf) && any(|note| !note.tags.is_empty())),
+            (
+                "marks on moves",
+                self == Self::Pgn && any(|note| note.tags.iter().any(|tag| tag.name != "NAG")),
+            ),
+            ("notes on passes", self == Self::Sgf && passes().any(|(note, _)| *note != Note::default())),
+        ];
+        parts.into_iter().filter_map(|(name, is_omitted)| is_omitted.then_some(name)).collect()
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod names;
 
 use std::collections::HashSet;
 
+pub(crate) use names::named_opening;
 pub use names::opening_name;
 
 use crate::board::{Game, Move, Position, Square};

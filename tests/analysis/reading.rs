@@ -165,7 +165,7 @@ fn ggf_keeps_clocks_scores_and_times() {
     );
     let written = succeed("convert --to ggf", format!("2 {game}{game}")).stdout;
     assert_eq!(written.lines().count(), 2);
-    assert!(written.contains("TB[05:00/00:00/00:00]TW[60:00/00:02/00:30]TY[8]RE[-3.000:t]"), "{written}");
+    assert!(written.contains("TB[05:00/00:00/00:00]TW[60:00/00:02/00:30]TY[s8]RE[-3.000:t]"), "{written}");
     assert!(written.ends_with("B[f5/-1.50/0.25]W[d6//61.00];)\n"), "{written}");
 }
 
@@ -173,7 +173,7 @@ fn ggf_keeps_clocks_scores_and_times() {
 fn pgn_with_comments_and_latin_1_names() {
     let text = b"[White \"Bo\"]\r\n[Black \"Ren\xe9\"]\r\n\r\n1. f5 {a\r\n\r\n[long] one} d6 $1 ; more\r\n2. c3 (2. c4) 0-1\r\n\
         [Black \"next\"]\r\n1. C4\r\n\r\nf5f6e6\r\n";
-    let games = succeed("convert --to json", text).json_lines();
+    let games = succeed("convert --to json --encoding latin1", text).json_lines();
     assert_eq!(
         games.iter().map(|game| game["moves"].clone()).collect::<Vec<_>>(),
         ["f5d6c3", "c4", "f5f6e6"]
@@ -238,5 +238,6 @@ fn arguments_are_files_or_games() {
     assert_eq!(convert(&[&board[..64], &board[65..]]), lines([&board]));
     assert_eq!(convert(&["f5", "d6", "c3", "d3"]), "f5d6c3d3\n");
     assert_eq!(convert(&["f5d6", "-", "1. F5 F6"]), "f5d6\nc4\nf5f6\n");
+    assert_eq!(convert(&["tiger", "f5f6"]), "f5d6c3d3c4\nf5f6\n");
     assert_eq!(convert(&["start"]), lines([Position::START]));
 }

@@ -108,3 +108,21 @@ fn filters_choose_games_and_keep_their_numbers() {
     }
     assert!(succeed("convert --to sgf --player nobody", &games).stderr.contains("match no game"));
 }
+
+#[test]
+fn a_bad_request_gets_a_line_with_its_id() {
+    let requests = lines([
+        json!({"id": "a", "moves": "f5a1"}).to_string(),
+        "hello".into(),
+        json!({"id": 3, "moves": WIPEOUT, "depth": 4}).to_string(),
+        json!({"id": 4, "moves": WIPEOUT}).to_string(),
+    ]);
+    for command in ["analyze", "solve", "explain", "review --depth 1"] {
+        let run = attempt(&format!("{command} --json --threads 1"), &requests);
+        let rows: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let summary = rows.iter().map(|row| json!([row["index"], row["id"], row["error"].is_string()]));
+        let expected = json!([[1, "a", true], [2, null, true], [3, 3, true], [4, 4, false]]);
+        assert_eq!((summary.collect::<Value>(), run.code), (expected, Some(1)), "{command}");
+        assert!(rows[2]["error"].as_str().unwrap().contains("\"depth\""));
+    }
+}

@@ -80,3 +80,11 @@ fn a_file_is_not_replaced_by_nothing_or_by_its_own_conversion() {
     assert_eq!(convert(path_text(&path)), Some(2));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "f5\n");
 }
+
+#[test]
+fn what_a_format_cannot_hold_is_named_once() {
+    let games = "(;GM[2];B[f5]C[a note](;W[d6])(;W[f6]))\n".repeat(3);
+    let said = succeed("convert --to ggf", &games).stderr;
+    assert!(said.lines().count() == 1 && said.contains("comments on moves, variations"), "{said}");
+    assert_eq!(succeed("convert --to pgn", &games).stderr, "");
+}

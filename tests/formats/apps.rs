@@ -107,3 +107,66 @@ fn a_wthor_score_that_nobody_solved_is_not_theoretical() {
     assert!(has_theory(wthor(22, 35, 35)) && has_theory(wthor(0, 35, 30)));
     assert!(!has_theory(wthor(0, 35, 35)) && !has_theory(wthor(0, 35, 0)));
 }
+
+#[test]
+fn a_books_leaf_or_a_label_beside_a_board_is_not_played() {
+    let position = seeded_game(2, 39).position();
+    let played = position.legal_moves()[0];
+    for tail in [format!(",21,{played},-2"), format!(" {played} 4"), " 4".into()] {
+        assert_reads(&format!("{position}{tail}"), &[&position.to_string()]);
+    }
+    assert_reads(&format!("{position} 22. {played}"), &[&format!("{position} {played}")]);
+}
+
+#[test]
+fn the_side_may_be_named_for_boards_that_lack_one() {
+    let white = seeded_game(2, 39).position().to_string();
+    let (squares, black) = (&white[..64], white.replace(" O", " X"));
+    for text in
+        [format!("{squares} -12"), format!("board\tid\n{squares}\t1"), json!({"board": squares}).to_string()]
+    {
+        assert_faulty(&text, &[], "--side black");
+        let options = flank::ReadOptions::default().side(Color::Black);
+        assert_eq!(crate::read_with(format!("{text}\n{white}"), options).games(), [&*black, &white]);
+    }
+}
+
+#[test]
+fn a_json_board_may_be_where_its_moves_lead() {
+    let game = seeded_game(2, 39);
+    let cell = |cell: char| if cell == '-' { String::new() } else { cell.to_string().to_lowercase() };
+    let cells: Vec<_> = game.position().to_string()[..64].chars().map(cell).collect();
+    let mut state =
+        json!({"board": cells.chunks(8).collect::<Vec<_>>(), "current_player": "o", "winner": null});
+    assert_reads(&state.to_string(), &[&game.position().to_string()]);
+    state["move_history"] = json!(game.moves());
+    assert_reads(&state.to_string(), &[&game.transcript()]);
+}
+
+#[test]
+fn playstrategy_has_brackets_in_its_start() {
+    let game = |rows| format!("(;FF[4]\nGM[2]\nIP[{rows}[PPpp] w - - 0 1]\nSZ[8]\n\n;B[fe]\n;W[df])");
+    assert_reads(&game("8/8/8/3pP3/3Pp3/8/8/8"), &["f5d6"]);
+    assert_faulty(&game("P7/8/8/3pP3/3Pp3/8/8/8"), &[], "in IP");
+}
+
+#[test]
+fn other_numberings_are_refused_with_the_name_that_reads_them() {
+    for (text, name) in [("[34, 40, 19, 20, 27, 0]", "1-60"), ("37\n43\n18\n19\n26\n", "openspiel")] {
+        assert_faulty(text, &[], &format!("--from {name}"));
+        assert_eq!(read_as(name, &format!("{text}\n{text}")).games(), [TIGER; 2]);
+    }
+}
+
+#[test]
+fn wthor_names_are_latin_1_unless_another_encoding_is_named() {
+    let list = [&[0; 16][..], b"Lo\xefc", &[0; 16], b"\xa3ukasz", &[0; 14]].concat();
+    let read = |label: Option<&str>| {
+        let reader = Reader::from_reader("CLUB_2025.wtb", std::io::Cursor::new(wthor(22, 32, 32)));
+        let options = flank::ReadOptions::default().encoding(label.map(|label| label.parse().unwrap()));
+        Outcome::of(reader.with_name_files(vec![("club.jou".into(), list.clone())]).with_options(&options))
+    };
+    assert!(read(None).names()[0].starts_with("Loïc/") && read(None).remarks[0].contains("--encoding"));
+    assert!(read(Some("cp1250")).names()[0].ends_with("/Łukasz"));
+    assert_eq!(read(Some("utf-8")).errors[0].kind(), flank::ReadErrorKind::Encoding);
+}

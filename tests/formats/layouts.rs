@@ -99,6 +99,9 @@ fn random_games_read_back_in_every_layout() {
             let text = layout.write(&games);
             let outcome = read(&text);
             texts += 1;
+            if texts % 7 == 0 {
+                crate::pieces::assert_cuts_agree(text.as_bytes(), flank::ReadOptions::default(), texts);
+            }
             if let Some(error) = outcome.errors.first() {
                 let is_unframed = layout.frame == Frame::Nothing && round % 3 != 0;
                 assert!(

@@ -29,9 +29,10 @@ fn a_remark_under_a_game_is_never_played() {
     for remark in ["f4 was best, I think", "6. f4 is best", "f4 c5 was better", "Opening: f5 d6 c3"] {
         assert_faulty(&format!("{TIGER}\n{remark}"), &[TIGER], "in:2: ");
     }
-    assert_reads(
+    assert_faulty(
         &format!("C4 league, round 2\n2025 F5 cup\nAnn,Bo,{TIGER},\"see\nc4 e3 f6\"\nCy,Di,{COW},"),
         &[TIGER, COW],
+        "its table needs a header",
     );
 }
 
@@ -88,4 +89,21 @@ fn a_typed_text_is_one_game() {
     assert_eq!(flank::parse_game("start").unwrap().game, flank::Game::new());
     assert!(flank::parse_game("f5d6\nf5f6").unwrap_err().reason().contains("several games"));
     assert!(flank::parse_game("f5d6c3\nf5a1").is_err() && flank::parse_game("").is_err());
+}
+
+#[test]
+fn a_game_among_words_is_never_skipped_as_a_caption() {
+    for line in ["Ann vs Ben 37 43 18 19", "2025-03-01 5664333443", "Game 2: 56, 64, 33", "Ann vs Ben f5 d6"]
+    {
+        let outcome = read(format!("{TIGER}\n{line}\n"));
+        assert_eq!(outcome.records.len() + outcome.errors.len(), 2, "{line}");
+    }
+}
+
+#[test]
+fn an_openings_name_is_a_position_unless_it_stands_beside_moves() {
+    assert_reads("tiger\nCOW\n{\"position\":\"Tiger\"}", &[TIGER, COW, TIGER]);
+    assert_reads(&format!("Tiger\n{COW}"), &[COW]);
+    assert_faulty(&format!("{COW}\nTiger"), &[COW], "in:2: ");
+    assert_eq!(flank::Source::from_arguments(["tiger", "f5", "f6"]).len(), 2);
 }

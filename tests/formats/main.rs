@@ -6,7 +6,9 @@ mod broken;
 mod encodings;
 mod layouts;
 mod lists;
+mod pieces;
 mod tables;
+mod whole;
 mod writers;
 
 use std::io::Cursor;
@@ -64,6 +66,7 @@ fn read_as(format: &str, text: &str) -> Outcome {
 /// The text holds exactly these games, and no fault.
 #[track_caller]
 fn assert_reads(text: &str, games: &[&str]) -> Outcome {
+    pieces::assert_cuts_agree(text.as_bytes(), ReadOptions::default(), 0);
     let outcome = read(text);
     assert!(
         outcome.games() == games && outcome.errors.is_empty(),

@@ -23,7 +23,7 @@ fn ggf_has_only_the_keys_and_results_that_nboard_knows() {
 }
 
 #[test]
-fn sgf_dates_are_iso_dates() {
+fn sgf_and_pgn_dates_say_only_what_is_beyond_doubt() {
     let mut record = parse_game("f5").unwrap();
     for (date, iso) in [
         ("2021-03-11", Some("2021-03-11")),
@@ -32,11 +32,21 @@ fn sgf_dates_are_iso_dates() {
         ("Sun Jun 10 14:33:24 GMT+02:00 2018", Some("2018-06-10")),
         ("2021.03", Some("2021-03")),
         ("01/02/1985", Some("1985")),
+        ("11 March 2021", Some("2021-03-11")),
+        ("2021-07-11 Marseille", Some("2021-07-11")),
+        ("1996-05,06", Some("1996-05")),
+        ("2021-02-30", Some("2021-02")),
+        ("mardi 5 janvier 2021", Some("2021")),
+        ("May Cup 2021, round 3", Some("2021")),
         ("last week", None),
     ] {
         record.date = date.into();
         let text = Format::Sgf.write(&record);
         assert_eq!(text.split_once("DT[").map(|(_, rest)| rest.split(']').next().unwrap()), iso);
+        assert_eq!(parse_game(&text).unwrap().date, date);
+        let text = Format::Pgn.write(&record);
+        let known = iso.unwrap_or_default().replace('-', ".");
+        assert!(text.contains(&format!("[Date \"{known}{}\"]\n[Round \"?\"]", &"????.??.??"[known.len()..])));
         assert_eq!(parse_game(&text).unwrap().date, date);
     }
 }

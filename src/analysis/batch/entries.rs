@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use serde_json::json;
+
 use super::Console;
 use crate::database::Filter;
 use crate::formats::{GameRecord, Place, ReadError, ReadOptions, Reader, Source};
@@ -50,12 +52,27 @@ pub(crate) struct Selection {
     pub filter: Filter,
     /// Without it, each game is taken whole.
     pub empties: Option<Empties>,
+    /// Whether the records are searched, to limits that they cannot change.
+    pub is_searched: bool,
+    /// Whether each line from a pipe or a terminal is a question, whose sender waits for the answer.
+    pub asks: bool,
+    /// Whether a bad record gets a line of JSON in the place of its answer.
+    pub answers_faults: bool,
 }
 
 impl Selection {
     /// Whether records may be slow to come, so that each must be answered without waiting for more.
     pub fn is_live(&self) -> bool {
         self.sources.iter().any(Source::is_live)
+    }
+
+    /// What stands among the answers for a record that has none.
+    pub fn reply_to(&self, error: &ReadError) -> String {
+        let Some(index) = error.place().record().filter(|_| self.answers_faults) else {
+            return String::new();
+        };
+        let id = error.id().map(|id| format!("\"id\":{},", json!(id))).unwrap_or_default();
+        format!("{{\"index\":{index},{id}\"error\":{}}}\n", json!(error.reason()))
     }
 
     /// `console` hears of what is passed over without being a fault.
@@ -70,6 +87,7 @@ impl Selection {
             matched: 0,
             unmatched: 0,
             left_out: 0,
+            has_named_key: false,
         }
     }
 }
@@ -96,6 +114,8 @@ pub(crate) struct Entries {
     unmatched: u64,
     /// Games that never have the empties wanted.
     left_out: u64,
+    /// Whether the user has been told that a key of a record does not steer its search.
+    has_named_key: bool,
 }
 
 impl Iterator for Entries {
@@ -124,7 +144,8 @@ impl Entries {
             let Some(reader) = &mut self.reader else {
                 let source = self.selection.sources.get(self.next_source)?;
                 self.next_source += 1;
-                match source.open(&self.selection.reading) {
+                match source.open(&self.selection.reading.questions(self.selection.asks && source.is_live()))
+                {
                     Ok(reader) => self.reader = Some(reader),
                     Err(error) => return Some(Err(error)),
                 }
@@ -142,11 +163,25 @@ impl Entries {
                     self.index += 1;
                     if self.selection.shard.is_none_or(|shard| shard.holds(self.index - 1)) {
                         let (index, place) = (self.index, reader.place().clone());
-                        return Some(found.map(|record| Entry { index, place, record }));
+                        return Some(found.and_then(|record| self.check(Entry { index, place, record })));
                     }
                 }
             }
         }
+    }
+
+    /// A request that sets a limit would get the answer to another question. In a file, such a key is data.
+    fn check(&mut self, entry: Entry) -> Result<Entry, ReadError> {
+        let Some(key) = entry.record.search_key.filter(|_| self.selection.is_searched) else {
+            return Ok(entry);
+        };
+        let reason = format!("\"{key}\" in a record does not steer its search: the command's flags do");
+        if self.selection.sources[self.next_source - 1].is_live() {
+            return Err(ReadError::refusing(entry.record, entry.place, reason));
+        } else if !std::mem::replace(&mut self.has_named_key, true) {
+            self.console.iter().for_each(|console| console.remark(&format!("{}{reason}", entry.place)));
+        }
+        Ok(entry)
     }
 
     fn take_positions(&mut self, mut entry: Entry) {

@@ -167,7 +167,10 @@ impl Batch<'_> {
                 self.console.remark(&format!("{}: resuming; results kept: {kept}", path.display()));
             }
         }
-        let (start, work) = (Instant::now(), Answering { job, needs_identity: self.out.is_some() });
+        let (start, work) = (
+            Instant::now(),
+            Answering { job, selection: self.selection, needs_identity: self.out.is_some() },
+        );
         schedule::run(&work, entries, self.selection.is_live(), self.engine, |answers| {
             sink.deliver(answers)
         })?;
@@ -203,6 +206,7 @@ fn identity(job: &impl Job, record: &GameRecord) -> u32 {
 
 struct Answering<'a, J> {
     job: &'a J,
+    selection: &'a Selection,
     needs_identity: bool,
 }
 
@@ -221,7 +225,9 @@ impl<J: Job> schedule::Work for Answering<'_, J> {
                 identity: if self.needs_identity { identity(self.job, &entry.record) } else { 0 },
                 answer: self.job.answer(engine, &entry, cancel)?,
             },
-            Err(error) => Answered::BadRecord(fault(&error)),
+            Err(error) => {
+                Answered::BadRecord { outcome: fault(&error), reply: self.selection.reply_to(&error) }
+            }
         })
     }
 }

@@ -11,7 +11,7 @@ use super::{Answer, BatchError, Collector, Console, Outcome};
 /// What became of one record.
 pub(super) enum Answered {
     Record { index: u64, identity: u32, answer: Answer },
-    BadRecord(Outcome),
+    BadRecord { outcome: Outcome, reply: String },
 }
 
 #[derive(Default)]
@@ -57,7 +57,11 @@ impl<'a> Sink<'a> {
         self.console.advance(answers.len() as u64);
         for answered in answers {
             let outcome = match answered {
-                Answered::BadRecord(outcome) => outcome,
+                Answered::BadRecord { outcome, reply } => {
+                    // A file holds nothing but results, for which its ledger has receipts.
+                    self.text.extend(self.file.is_none().then_some(reply));
+                    outcome
+                }
                 Answered::Record { index, identity, answer } => {
                     self.totals.answered += 1;
                     self.totals.nodes += answer.nodes;

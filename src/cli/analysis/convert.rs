@@ -48,6 +48,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let selection = Selection {
         filter: args.filter.filter(),
         empties: args.position.empties(),
+        asks: false,
         ..args.input.selection()
     };
     let inputs: Vec<_> = selection.sources.iter().filter_map(Source::path).collect();
@@ -91,12 +92,16 @@ impl Conversion<'_> {
 
     /// With `prompt`, no game waits for the next.
     fn write(&mut self, output: &mut dyn Write, prompt: bool) -> io::Result<()> {
+        let mut omitted = Vec::new();
         for entry in self.selection.entries(Some(self.terminal.clone())) {
             self.terminal.advance(1);
             match entry {
                 Ok(entry) => {
                     output.write_all(self.to.write(&entry.record).as_bytes())?;
                     self.written += 1;
+                    omitted.extend(self.to.omits(&entry.record));
+                    omitted.sort_unstable();
+                    omitted.dedup();
                 }
                 Err(error) => {
                     self.terminal.remark(&error.to_string());
@@ -106,6 +111,13 @@ impl Conversion<'_> {
             if prompt {
                 output.flush()?;
             }
+        }
+        if !omitted.is_empty() {
+            self.terminal.remark(&format!(
+                "left out, since {} has no place for them: {}",
+                self.to,
+                omitted.join(", ")
+            ));
         }
         Ok(())
     }

@@ -5,13 +5,14 @@ use std::ffi::OsString;
 use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::analysis::batch::{Empties, Selection};
+use crate::board::Color;
 use crate::cli::BadUsage;
 use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
 use crate::sys::shard::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
-    /// A file in any format, `-` for standard input (the default), or moves or a board
+    /// A file in any format, `-` for standard input (the default), moves, a board or an opening's name
     // A board may begin with a hyphen. In a list, allowing that would swallow the flags after it.
     #[arg(value_name = "INPUT", allow_hyphen_values = true, value_parser = OsStringValueParser::new().try_map(no_flag))]
     first: Option<OsString>,
@@ -24,9 +25,13 @@ pub(super) struct InputArgs {
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_format())]
     from: Option<InputFormat>,
 
-    /// Read the inputs in this character encoding, such as shift_jis or windows-1252
+    /// Read the inputs in this character encoding, such as shift_jis or latin1, rather than UTF-8
     #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,
+
+    /// The side to move on boards that do not say
+    #[arg(long, value_name = "COLOR", ignore_case = true, value_parser = side())]
+    side: Option<Color>,
 
     /// Take every Nth record, starting with record I (from 1 to N)
     #[arg(long, value_name = "I/N")]
@@ -40,7 +45,7 @@ impl InputArgs {
     }
 
     fn read_options(&self) -> ReadOptions {
-        ReadOptions::default().format(self.from).encoding(self.encoding)
+        ReadOptions::default().format(self.from).encoding(self.encoding).side(self.side)
     }
 
     /// Every game of this shard, whole.
@@ -49,8 +54,16 @@ impl InputArgs {
             sources: self.sources(),
             reading: self.read_options(),
             shard: self.shard,
+            asks: true,
             ..Selection::default()
         }
+    }
+
+    /// The games or positions for `command` to search. A review is of a whole game, with its captions.
+    pub fn requests(&self, command: &str, is_json: bool) -> Selection {
+        let selection = self.selection();
+        let answers_faults = is_json && selection.is_live() && selection.sources.len() == 1;
+        Selection { is_searched: true, asks: command != "review", answers_faults, ..selection }
     }
 }
 
@@ -61,6 +74,11 @@ fn no_flag(argument: OsString) -> Result<OsString, BadUsage> {
         Some(text) if is_flag(text) => Err(BadUsage("there is no such flag".into())),
         _ => Ok(argument),
     }
+}
+
+fn side() -> impl TypedValueParser<Value = Color> {
+    let names = PossibleValuesParser::new(["black", "white"]);
+    names.map(|name| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White })
 }
 
 fn input_format() -> impl TypedValueParser<Value = InputFormat> {

@@ -1,16 +1,36 @@
-//! What Othello Quest and Egaroucid put in the games that they save.
+//! What Othello Quest, Egaroucid and `flank match` put in the games that they save.
 
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use crate::board::{Color, Game, Position};
+use crate::clock::parse_seconds;
 use crate::formats::error::Parsed;
-use crate::formats::record::{next_move_number, play};
-use crate::formats::{Ending, GameRecord, GameResult};
+use crate::formats::play::{next_move_number, play};
+use crate::formats::record::GameRecord;
+use crate::formats::result::{Ending, GameResult};
+
+pub(super) const MATCH_FORMAT: &str = "flank-match/1";
+
+/// A match record lists a score and a time for each disc after the opening.
+pub(super) fn read_match(record: &mut GameRecord, object: &Value) {
+    record.ending = record.ending.or((object["reason"] != "finished").then_some(Ending::Forfeit));
+    record.tags.retain(|tag| tag.name != "reason");
+    let discs: Vec<_> = record.game.moves().iter().positions(|played| played.square().is_some()).collect();
+    for (turn, index) in discs.into_iter().skip(record.opening).enumerate() {
+        let time = object["times"][turn].as_f64().and_then(|seconds| parse_seconds(&seconds.to_string()));
+        let note = record.note_mut(index);
+        (note.eval, note.time) = (object["scores"][turn].as_f64(), time);
+    }
+}
 
 /// Takes the result from an Othello Quest status such as `LOSE:RESIGN`, which follows the last move
 /// and speaks of the side whose turn it then is.
-pub(super) fn read_quest_status(record: &mut GameRecord, status: &str) {
+pub(super) fn read_quest_status(record: &mut GameRecord, moves: &Value) {
+    let Some(status) = moves.as_array().and_then(|list| list.iter().rev().find_map(|one| one["s"].as_str()))
+    else {
+        return;
+    };
     let (outcome, reason) = status.split_once(':').unwrap_or((status, ""));
     let mover = record.game.position().side_to_move();
     record.ending = Ending::from_words(reason);

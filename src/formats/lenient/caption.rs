@@ -2,39 +2,56 @@
 
 use crate::board::Color;
 use crate::formats::fields::Field;
+use crate::formats::record::GameRecord;
+use crate::formats::result::GameResult;
 use crate::formats::spelling::{fold, is_among, side_to_move};
-use crate::formats::{GameRecord, GameResult};
 
 /// Words that make a line a caption.
 const TELLING_WORDS: &str = "vs wins won lost loses resigns resigned draw drawn timeout";
+/// Captions that no game follows must not fill the memory.
+const MAX_VALUES: usize = 256;
 
+/// What one line says about a game, or several lines.
 #[derive(Default)]
 pub(super) struct Caption {
-    pub values: Vec<(Field, String)>,
+    /// Each field with its label and its text.
+    pub values: Vec<(Field, String, String)>,
     /// The side to move, if that is what it says.
     pub side: Option<Color>,
 }
 
 impl Caption {
+    pub fn of(values: &[(Field, &str)]) -> Self {
+        Self {
+            values: values
+                .iter()
+                .map(|&(field, value)| (field, format!("{field:?}"), value.into()))
+                .collect(),
+            side: None,
+        }
+    }
+
     /// A line such as `Black: Ann  White: Bo`, if its first label is known.
     pub fn labelled(line: &str) -> Option<Self> {
-        let (label, mut rest) = line.split_once([':', '：'])?;
         // A row of a table may have a time of day in it.
-        if label.contains([',', ';', '\t']) {
-            return None;
-        }
-        let mut field = Field::named(label)?.0;
-        let mut values = Vec::new();
+        let (mut label, mut rest) =
+            line.split_once([':', '：']).filter(|(label, _)| !label.contains([',', ';', '\t']))?;
+        let known = |label: &str| Some(Field::named(label).0).filter(|&field| field != Field::Other);
+        let (mut field, mut values) = (known(label)?, Vec::new());
         while let Some((before, after)) = rest.split_once([':', '：'])
-            && let Some((value, label)) = before.trim_end().rsplit_once(char::is_whitespace)
-            && let Some((next, _)) = Field::named(label).filter(|_| field != Field::Remark)
+            && let Some((value, name)) = before.trim_end().rsplit_once(char::is_whitespace)
+            && let Some(next) = known(name).filter(|_| !matches!(field, Field::Comment | Field::Hint))
         {
-            values.push((field, value.trim_end_matches([',', ';', '/', '|', ' ']).to_owned()));
-            (field, rest) = (next, after);
+            values.push((
+                field,
+                label.to_owned(),
+                value.trim_end_matches([',', ';', '/', '|', ' ']).to_owned(),
+            ));
+            (field, label, rest) = (next, name, after);
         }
-        values.push((field, rest.to_owned()));
+        values.push((field, label.to_owned(), rest.to_owned()));
         // Under a board, `Black: 13` counts discs.
-        values.retain(|(field, value)| {
+        values.retain(|(field, _, value)| {
             !matches!(field, Field::Black | Field::White) || value.trim().parse::<u8>().is_err()
         });
         let side = (field == Field::Side).then(|| side_to_move(&fold(rest))).flatten();
@@ -45,13 +62,9 @@ impl Caption {
     pub fn unlabelled(line: &str, folded: &str) -> Option<Self> {
         // As Reversatile ends a game: `Ann  (B)  19:45  (W)  Bo`.
         if let Some(((black, _), (_, white))) = line.split_once("(B)  ").zip(line.split_once("  (W)")) {
-            return Some(Self {
-                values: vec![(Field::Black, black.into()), (Field::White, white.into())],
-                side: None,
-            });
+            return Some(Self::of(&[(Field::Black, black), (Field::White, white)]));
         } else if let (Some(_), _) | (_, Some(_)) = GameResult::parse(folded) {
-            let values = folded.contains('+').then(|| (Field::Result, folded.to_owned()));
-            return Some(Self { values: values.into_iter().collect(), side: None });
+            return Some(Self::of(folded.contains('+').then_some((Field::Result, folded)).as_slice()));
         }
         let is_date =
             |word: &str| word.split(['-', '/', '.']).map(|part| part.parse::<u16>().is_ok()).eq([true; 3]);
@@ -61,7 +74,8 @@ impl Caption {
                 || GameResult::parse(word).0.is_some()
         };
         let is_numbered_heading = folded.split_once(' ').is_some_and(|(label, rest)| {
-            Field::named(label).is_some() && rest.starts_with(|c: char| c.is_ascii_digit() || c == '#')
+            Field::named(label).0 != Field::Other
+                && rest.starts_with(|c: char| c.is_ascii_digit() || c == '#')
         });
         let side = side_to_move(folded);
         let is_caption = side.is_some()
@@ -73,41 +87,23 @@ impl Caption {
     }
 
     pub fn first_field(&self) -> Option<Field> {
-        self.values.first().map(|&(field, _)| field)
-    }
-}
-
-/// The captions of one game.
-#[derive(Default)]
-pub(super) struct Captions {
-    values: Vec<(Field, String)>,
-    pub side: Option<Color>,
-}
-
-impl Captions {
-    pub fn has_values(&self) -> bool {
-        !self.values.is_empty()
+        self.values.first().map(|&(field, ..)| field)
     }
 
-    /// Whether `caption` gives again what is known, and so must be another game's.
-    pub fn is_repeated_by(&self, caption: &Caption) -> bool {
-        let is_kept = |field: &Field| !matches!(field, Field::Remark | Field::Unused);
-        let mut fields = caption.values.iter().map(|&(field, _)| field).filter(is_kept);
-        fields.any(|field| self.values.iter().any(|&(known, _)| known == field))
+    /// Whether `other` gives again what is known, and so must be another game's.
+    pub fn is_repeated_by(&self, other: &Self) -> bool {
+        let mut fields =
+            other.values.iter().map(|&(field, ..)| field).filter(|&field| field < Field::Comment);
+        fields.any(|field| self.values.iter().any(|&(known, ..)| known == field))
     }
 
-    pub fn add(&mut self, caption: Caption) {
-        for (field, value) in caption.values {
-            if self.values.iter().all(|&(known, _)| known != field) {
-                self.values.push((field, value));
-            }
-        }
-        self.side = caption.side.or(self.side);
+    pub fn add(&mut self, other: Self) {
+        self.values.extend(other.values.into_iter().take(MAX_VALUES.saturating_sub(self.values.len())));
+        self.side = other.side.or(self.side);
     }
 
-    pub fn stored_in(mut self, mut record: GameRecord) -> GameRecord {
-        self.values.sort();
-        self.values.iter().for_each(|(field, value)| field.store(&mut record, value));
-        record
+    pub fn store_in(mut self, record: &mut GameRecord) {
+        self.values.sort_by_key(|&(field, ..)| field);
+        self.values.iter().for_each(|(field, label, value)| field.store(record, label, value));
     }
 }

@@ -1,20 +1,13 @@
-//! What one line of loose text is, and a queue in which to look at the lines ahead.
-
-use std::collections::VecDeque;
+//! What one line of loose text is.
 
 use super::caption::Caption;
-use super::grid::Row;
+use super::row::Row;
 use crate::formats::board::{self, Cells};
 use crate::formats::error::Fault;
 use crate::formats::fields::Field;
-use crate::formats::input::{Input, Wait};
-use crate::formats::moves::{MoveText, resembles_moves, starts_with_run};
+use crate::formats::moves::{MoveText, leading_move, resembles_moves, starts_with_run};
 use crate::formats::numbers::{self, Numbering};
-use crate::formats::spelling::{fold, side_to_move};
-use crate::formats::strict::is_comment;
-
-/// How far ahead a record may look. A game with a line for each move and each number fits.
-const MAX_LINES_AHEAD: usize = 256;
+use crate::formats::spelling::{is_comment, side_to_move};
 
 pub(super) struct Line {
     pub number: u64,
@@ -30,8 +23,8 @@ pub(super) enum Kind {
     Moves(MoveText),
     /// A position on one line, from this offset.
     Board(usize),
-    /// The word `start`.
-    Start,
+    /// The word `start`, or an opening's name.
+    Name,
     /// Eight squares of a diagram or a score sheet.
     Row(Row),
     /// The letters over the columns of one.
@@ -63,18 +56,21 @@ impl Line {
     }
 }
 
-/// `None` for a comment.
-fn classify(original: &str, text: &str) -> Option<Kind> {
-    // Nearly every line of a large file is one of the first two.
-    let first_word = text.bytes().position(|byte| byte == b' ').unwrap_or(text.len());
-    if starts_with_run(text.as_bytes())
-        && text.len() - first_word < 64
-        && !text[..first_word].contains([',', ';', '\t'])
-    {
-        return Some(MoveText::scan(text).map_or_else(Kind::Broken, Kind::Moves));
-    } else if first_word == 64 && text.len() > 64 && text.bytes().take(64).all(board::is_cell) {
+/// The kind of a folded line that begins as nearly every line of a large file does.
+pub(super) fn classify_plain(text: &str) -> Option<Kind> {
+    let is_mark = |byte: u8| matches!(byte, b' ' | b',' | b';' | b'\t' | b'(');
+    if board::starts_plainly(text.as_bytes()) {
         return Some(Kind::Board(0));
-    } else if text.is_empty() || is_comment(text) {
+    }
+    let rest = &text[text.bytes().position(is_mark).unwrap_or(text.len())..];
+    let is_alone = rest.is_empty() || (rest.starts_with(' ') && rest.len() < 64 && !rest.contains('('));
+    (starts_with_run(text.as_bytes()) && is_alone)
+        .then(|| MoveText::scan(text).map_or_else(Kind::Broken, Kind::Moves))
+}
+
+/// The kind of any other line, or `None` for a comment.
+pub(super) fn classify(original: &str, text: &str) -> Option<Kind> {
+    if text.is_empty() || is_comment(text.as_bytes()) {
         return None;
     } else if let Some(row) = Row::parse(text) {
         return Some(Kind::Row(row));
@@ -82,20 +78,23 @@ fn classify(original: &str, text: &str) -> Option<Kind> {
         return Some(Kind::Columns { is_reversed });
     } else if is_rule(text) {
         return Some(Kind::Rule);
-    } else if text.eq_ignore_ascii_case("start") {
-        return Some(Kind::Start);
+    } else if board::named(text).is_some() {
+        return Some(Kind::Name);
+    } else if text.ends_with('"') && text.matches('"').count() == 1 && resembles_moves(text) {
+        return Some(Kind::Broken(
+            "a quoted cell runs over several lines, so its table needs a header".into(),
+        ));
     }
     let caption = Caption::labelled(original);
     let label = caption.as_ref().and_then(Caption::first_field);
     let moves = match (board::find(text), MoveText::scan(text)) {
-        _ if label == Some(Field::Remark) => return caption.map(Kind::Caption),
+        _ if matches!(label, Some(Field::Comment | Field::Hint)) => return caption.map(Kind::Caption),
         (Some(at), _) => return Some(Kind::Board(at)),
         (None, Ok(moves)) => moves,
-        (None, Err(_)) if caption.is_some() && !resembles_moves(text) => return caption.map(Kind::Caption),
-        (None, Err(fault)) if resembles_moves(text) || starts_with_move(text) => {
+        (None, Err(fault)) if resembles_moves(text) || leading_move(text.as_bytes()).is_some() => {
             return Some(Kind::Broken(fault));
         }
-        (None, Err(_)) => return Some(Kind::Words),
+        (None, Err(_)) => return Some(caption.map_or(Kind::Words, Kind::Caption)),
     };
     let is_named = label.is_some() && label != Some(Field::Moves);
     Some(match caption {
@@ -105,10 +104,15 @@ fn classify(original: &str, text: &str) -> Option<Kind> {
             return None;
         }
         _ if numbers::scan(text).is_some_and(|list| is_number_list(&list)) => Kind::Numbers,
+        _ if label != Some(Field::Date) && numbers::hides_game(text) => Kind::Broken(Fault::ambiguous(
+            "a game as numbers needs a line of its own, or a table with a header",
+        )),
         Some(caption) if is_named && !resembles_moves(text.split('(').next().unwrap_or(text)) => {
             Kind::Caption(caption)
         }
-        _ if resembles_moves(text) && moves.has_label && !text.contains("://") => Kind::Words,
+        _ if (resembles_moves(text) || moves.count > 1) && moves.has_label && !text.contains("://") => {
+            Kind::Words
+        }
         _ => match Caption::unlabelled(original, text) {
             Some(caption) => Kind::Caption(caption),
             None if moves.has_label || moves.count > 0 => words_or_board(text),
@@ -116,11 +120,6 @@ fn classify(original: &str, text: &str) -> Option<Kind> {
             None => Kind::Aside,
         },
     })
-}
-
-fn starts_with_move(text: &str) -> bool {
-    MoveText::scan(text.split(['{', '(']).next().unwrap_or(text))
-        .is_ok_and(|moves| moves.count > 0 && !moves.has_label)
 }
 
 /// Among words, a square or two are more likely part of a sentence than a game.
@@ -148,12 +147,12 @@ fn is_number_list(numbers: &[i64]) -> bool {
 /// A few squares with no word among them are a board that was cut short.
 fn words_or_board(text: &str) -> Kind {
     let cells = Cells::scan(text);
-    if cells.count() >= 6 && cells.length == text.len() { Kind::Board(0) } else { Kind::Words }
+    if cells.count >= 6 && cells.length == text.len() { Kind::Board(0) } else { Kind::Words }
 }
 
 /// Punctuation alone, such as a line under a title or an empty row of a table.
 fn is_rule(text: &str) -> bool {
-    let has_discs = text.contains('*') && text.contains(['-', '.']) && Cells::scan(text).count() > 8;
+    let has_discs = text.contains('*') && text.contains(['-', '.']) && Cells::scan(text).count > 8;
     let is_markup = text.starts_with("```") || (text.len() == 5 && text.starts_with("sep="));
     is_markup || (!has_discs && !text.contains(char::is_alphanumeric) && side_to_move(text).is_none())
 }
@@ -165,75 +164,5 @@ fn column_order(text: &str) -> Option<bool> {
         b"abcdefgh" => Some(false),
         b"hgfedcba" => Some(true),
         _ => None,
-    }
-}
-
-/// The lines of loose text that have been taken from the input but not yet used.
-#[derive(Default)]
-pub(super) struct Queue {
-    lines: VecDeque<Line>,
-    last_number: u64,
-    /// Under a header, a line with this character is a row of the table.
-    pub delimiter: Option<char>,
-}
-
-impl Queue {
-    pub fn is_empty(&self) -> bool {
-        self.lines.is_empty()
-    }
-
-    /// Takes the line that `input` stands at, whatever it is.
-    pub fn pull(&mut self, input: &mut Input, indent: usize) {
-        let (number, after_blank) = (input.line, input.line > self.last_number + 1);
-        let (text, kind) = match input.take_line() {
-            Some(original) => {
-                let text = fold(&original).trim().to_owned();
-                let kind = classify(original.trim(), &text);
-                (text, kind)
-            }
-            None => (String::new(), Some(Kind::Broken(Fault::too_long("line")))),
-        };
-        // A comment does not hide a blank line above it.
-        if kind.is_some() || !after_blank {
-            self.last_number = number;
-        }
-        self.lines.extend(kind.map(|kind| Line { number, after_blank, is_indented: indent > 0, text, kind }));
-    }
-
-    /// The line `index` places ahead, if it is loose text and has come or may be waited for.
-    pub fn peek(&mut self, input: &mut Input, index: usize, wait: Wait) -> Option<&Line> {
-        while self.lines.len() <= index && index < MAX_LINES_AHEAD {
-            let indent = input.seek_text(wait)?;
-            if super::find_start(input, indent).is_some() {
-                return None;
-            }
-            let length = input.line_length()?;
-            if self.delimiter.is_some_and(|delimiter| input.text(0..length).contains(delimiter)) {
-                return None;
-            }
-            self.pull(input, indent);
-        }
-        self.lines.get(index)
-    }
-
-    pub fn pop(&mut self) -> Option<Line> {
-        self.lines.pop_front()
-    }
-
-    pub fn remove(&mut self, index: usize) {
-        self.lines.remove(index);
-    }
-
-    /// Drops the next `count` lines, which have been looked at.
-    pub fn discard(&mut self, count: usize) {
-        self.lines.drain(..count);
-    }
-}
-
-impl std::ops::Index<usize> for Queue {
-    type Output = Line;
-
-    fn index(&self, index: usize) -> &Line {
-        &self.lines[index]
     }
 }

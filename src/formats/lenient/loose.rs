@@ -1,75 +1,57 @@
 //! Putting the lines of loose text together into records.
 
-use super::caption::{Caption, Captions};
-use super::grid::{self, Grid};
-use super::line::{Kind, Line, Queue};
-use super::wrapped::{Layout, Shape};
-use crate::board::{Color, Position};
+use super::caption::Caption;
+use super::grid;
+use super::line::{Kind, Line};
+use super::queue::Queue;
+use super::row::Row;
+use super::wrapped::Layout;
+use crate::board::{Color, Game, Position};
 use crate::formats::board::{self, Cells};
 use crate::formats::error::{Fault, Found, Parsed};
 use crate::formats::fields::Field;
-use crate::formats::input::{Input, Wait};
+use crate::formats::input::Input;
 use crate::formats::moves::{MoveText, resembles_moves};
+use crate::formats::numbers::{self, Numbering};
+use crate::formats::record::GameRecord;
 use crate::formats::spelling::side_to_move;
-use crate::formats::{GameRecord, numbers};
 use crate::sys::text::excerpt;
 
 /// Up to this many moves after some words may be a remark on the game above.
 const MAX_MOVES_IN_REMARK: usize = 8;
 
 /// The state of reading loose text.
-#[derive(Default)]
 pub(super) struct Loose {
-    queue: Queue,
+    pub queue: Queue,
     layout: Layout,
     /// Captions that are waiting for their game.
-    captions: Captions,
+    captions: Caption,
     columns_are_reversed: bool,
-    /// The last record, if no blank line has come since.
-    above: Option<Above>,
+    /// The line of the last record and its last position, if no blank line has come since.
+    above: Option<(Line, Option<Position>)>,
     has_record: bool,
     /// The first line that was passed over, which is the fault if no record ever comes.
     first_caption: Option<Found>,
 }
 
-/// What the lines under a record need to know of it.
-struct Above {
-    has_label: bool,
-    has_suffix: bool,
-    has_run: bool,
-    columns: Columns,
-    /// The position, if it was a board on one line.
-    board: Option<Position>,
-}
-
-/// How many delimiters a line has and whether it begins with a digit. The rows of a list agree in both.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Columns(usize, bool);
-
-impl Columns {
-    fn of(line: &Line) -> Self {
-        let delimiters = line.text.bytes().filter(|byte| b",;\t|".contains(byte)).count();
-        Self(delimiters, line.text.starts_with(|c: char| c.is_ascii_digit()))
-    }
-}
-
 impl Loose {
-    pub fn new(always_joins: bool) -> Self {
-        Self { layout: Layout::new(always_joins), ..Self::default() }
+    pub fn new(input: Input) -> Self {
+        let (layout, captions, columns_are_reversed, above, has_record, first_caption) = Default::default();
+        Self {
+            queue: Queue::new(input),
+            layout,
+            captions,
+            columns_are_reversed,
+            above,
+            has_record,
+            first_caption,
+        }
     }
 
-    pub fn has_lines(&self) -> bool {
-        !self.queue.is_empty()
-    }
-
-    /// From here on, lines with `delimiter` are left to a table.
-    pub fn stop_at(&mut self, delimiter: char) {
-        self.queue.delimiter = Some(delimiter);
-    }
-
-    /// Notes that a record in another format has been read.
-    pub fn note_other_record(&mut self) {
-        (self.captions, self.above, self.has_record) = (Captions::default(), None, true);
+    /// Notes a record in another format.
+    pub fn pass_on(&mut self, found: Found) -> Found {
+        (self.captions, self.above, self.has_record) = (Caption::default(), None, true);
+        found
     }
 
     /// The fault of a text that has ended with nothing but captions.
@@ -78,221 +60,188 @@ impl Loose {
     }
 
     /// Uses up one line or more. `None` if they hold no record.
-    pub fn read(&mut self, input: &mut Input) -> Option<Found> {
-        if self.queue.is_empty() {
-            let indent = input.seek_text(Wait::Always)?;
-            self.queue.pull(input, indent);
-        }
-        if self.queue.is_empty() {
-            return None;
-        }
-        let (number, columns) = (self.queue[0].number, Columns::of(&self.queue[0]));
-        self.above.take_if(|_| self.queue[0].after_blank);
-        let mut above = Above { has_label: false, has_suffix: false, has_run: false, columns, board: None };
-        let record = if let Kind::Row(_) = self.queue[0].kind {
-            self.read_grid(input)?
-        } else {
-            let line = self.queue.pop()?;
-            match &line.kind {
-                Kind::Moves(moves) => {
-                    above = Above {
-                        has_label: moves.has_label,
-                        has_suffix: moves.has_suffix,
-                        has_run: moves.has_run,
-                        ..above
-                    };
-                    self.read_moves(input, &line, moves)
-                }
-                &Kind::Board(at) => {
-                    let record = self.read_board(input, &line.text, at);
-                    above.board = record.as_ref().ok().map(|record| record.game.position());
-                    record
-                }
-                Kind::Start => Ok(GameRecord::default()),
-                Kind::Numbers => read_numbers(input, &line),
-                Kind::Broken(fault) => Err(fault.clone()),
-                _ => return self.read_other(input, line),
+    pub fn read(&mut self) -> Option<Found> {
+        let asks = self.queue.input.options.asks;
+        self.above.take_if(|_| self.queue.lines[0].after_blank);
+        let number = self.queue.lines[0].number;
+        let is_row = matches!(self.queue.lines[0].kind, Kind::Row(_));
+        let rows =
+            is_row.then(|| grid::take(&mut self.queue, std::mem::take(&mut self.columns_are_reversed)));
+        let (mut record, line) = match rows.flatten() {
+            Some(Ok(rows)) if rows.iter().any(Row::has_numbers) => (grid::read_score_sheet(&rows), None),
+            Some(Ok(rows)) => (self.read_diagram(&rows)?, None),
+            Some(Err(fault)) => (Err(fault), None),
+            None => {
+                let line = self.queue.lines.pop_front()?;
+                let record = match &line.kind {
+                    Kind::Moves(moves) => self.read_moves(&line, moves),
+                    &Kind::Board(at) => self.read_board(&line.text, at),
+                    // A name that touches moves is theirs.
+                    Kind::Name if asks || self.is_alone(&line) => Ok(board::named(&line.text)?),
+                    Kind::Row(row) if !row.has_numbers() => return None,
+                    Kind::Numbers | Kind::Row(_) => {
+                        numbers::parse_either(&numbers::scan(&line.text).unwrap_or_default())
+                    }
+                    Kind::Broken(fault) => Err(fault.clone()),
+                    _ => return self.read_other(line),
+                };
+                (record, Some(line))
             }
         };
-        (self.above, self.has_record) = (Some(above), true);
-        let captions = self.take_captions(input);
-        Some(Found::new(number, record.map(|record| captions.stored_in(record))))
+        let position = record.as_ref().ok().map(|record| record.game.position());
+        (self.above, self.has_record) = (line.map(|line| (line, position)), true);
+        let mut captions = std::mem::take(&mut self.captions);
+        let had_above = !captions.values.is_empty();
+        while !asks && self.take_captions(&mut captions, had_above) {}
+        record.iter_mut().for_each(|record| std::mem::take(&mut captions).store_in(record));
+        Some(Found::new(number, record))
+    }
+
+    fn is_alone(&mut self, name: &Line) -> bool {
+        let is_under_moves = self.moves_above().is_some();
+        name.text.eq_ignore_ascii_case("start")
+            || !(is_under_moves || self.queue.peek(0).is_some_and(Line::is_record))
+    }
+
+    fn moves_above(&self) -> Option<&MoveText> {
+        self.above.as_ref()?.0.moves()
     }
 
     /// A line that is no record is a caption, a title or a fault.
-    fn read_other(&mut self, input: &mut Input, line: Line) -> Option<Found> {
-        let columns = Columns::of(&line);
-        let next = self.queue.peek(input, 0, Wait::Never).filter(|next| !next.after_blank);
-        let is_like_row_below =
-            columns.0 > 1 && next.is_some_and(|next| next.is_record() && Columns::of(next) == columns);
-        let heads_record = next.is_some_and(Line::is_record);
-        let fault = Found {
-            may_be_title: !resembles_moves(&line.text),
-            ..Found::new(line.number, Err(Fault::unknown(&line.text)))
+    fn read_other(&mut self, line: Line) -> Option<Found> {
+        let asks = self.queue.input.options.asks;
+        let next = if asks { None } else { self.queue.touching(0).filter(|next| next.is_record()) };
+        let is_heading = self.has_record && line.after_blank && next.is_some();
+        let is_row = next.is_some_and(|next| columns(next) == columns(&line) && columns(next).0 > 1)
+            || self.is_row(&line);
+        let mut found = Found::new(line.number, Err(Fault::unknown(&line.text)));
+        found.may_be_title = !resembles_moves(&line.text) && !is_row;
+        // A question gets an answer, and what is said under one comes too late to change that answer.
+        let is_late = |caption: &Caption| {
+            let matters = caption.side.is_some() || caption.first_field() == Some(Field::Id);
+            asks && if matters { self.above.is_some() } else { caption.values.is_empty() }
         };
-        let is_like_row = is_like_row_below || self.is_like_row_above(&line);
         match line.kind {
             Kind::Columns { is_reversed } => self.columns_are_reversed = is_reversed,
-            Kind::Caption(_) if is_like_row => return Some(Found { may_be_title: false, ..fault }),
-            Kind::Caption(caption) => {
+            Kind::Caption(caption) if !is_row && !is_late(&caption) => {
                 if self.captions.is_repeated_by(&caption) {
-                    self.captions = Captions::default();
+                    self.captions = Caption::default();
                 }
                 self.captions.add(caption);
-                self.first_caption.get_or_insert(fault);
+                self.first_caption.get_or_insert(found);
             }
             Kind::Rule => {}
-            // A heading between games, such as the name of the opening below it.
-            _ if self.has_record
-                && line.after_blank
-                && heads_record
-                && fault.may_be_title
-                && !is_like_row =>
-            {
-                input.remarks.push((line.number, "skipped as a title".into()));
-            }
             _ => {
-                self.first_caption = None;
-                return Some(fault);
+                if line
+                    .text
+                    .parse()
+                    .is_ok_and(|number| Numbering::opened_by(number) == Some(Numbering::Indices))
+                {
+                    let advice = "a lone number is no game: for one square a line, use --from openspiel";
+                    found.record = Err(Fault::unrecognised(advice));
+                }
+                // A heading between games, such as the name of the opening below it.
+                (found.is_title, self.first_caption) = (is_heading && found.may_be_title, None);
+                return Some(found);
             }
         }
         None
     }
 
     /// Whether a line with no moves is laid out like the game above it, and so is a row that lost them.
-    fn is_like_row_above(&self, line: &Line) -> bool {
-        let columns = Columns::of(line);
-        let is_row = |above: &Above| above.has_label && above.columns == columns;
-        !line.after_blank && columns != Columns::default() && self.above.as_ref().is_some_and(is_row)
+    fn is_row(&self, line: &Line) -> bool {
+        let is_alike = self.above.as_ref().is_some_and(|(above, _)| columns(above) == columns(line));
+        is_alike
+            && !line.after_blank
+            && columns(line) != (0, false)
+            && self.moves_above().is_some_and(|above| above.has_label)
     }
 
-    fn read_moves(&mut self, input: &mut Input, line: &Line, moves: &MoveText) -> Parsed<GameRecord> {
-        if self.may_be_remark(line, moves) {
-            return Err(Fault::ambiguous(format!(
-                "{} may be a game or a remark on the one above: put a blank line or a # before it",
-                excerpt(&line.text)
-            )));
-        }
+    fn read_moves(&mut self, line: &Line, moves: &MoveText) -> Parsed<GameRecord> {
         let mut record = GameRecord::default();
-        if let Err(fault) = moves.add_to(&mut record) {
-            self.layout.skip_continuations(&mut self.queue, input, Shape::of(moves));
+        if self.may_be_remark(line, moves) {
+            let (text, advice) = (excerpt(&line.text), "put a blank line or a # before it");
+            return Err(Fault::ambiguous(format!(
+                "{text} may be a game or a remark on the one above: {advice}"
+            )));
+        } else if !self.queue.input.options.asks {
+            self.layout.join(&mut self.queue, &mut record, moves)?;
+        } else if let Err(mut fault) = moves.add_to(&mut record) {
+            let above = self.above.as_ref().and_then(|&(_, position)| position);
+            if above.is_some_and(|position| moves.play_on(&mut Game::from_position(position)).is_ok()) {
+                fault.message +=
+                    "; each line of a pipe is a question: to continue the one above, use --from moves";
+            }
             return Err(fault);
         }
-        self.skip_rest_of_note(input, &line.text);
-        self.layout.join(&mut self.queue, input, &mut record, Some(Shape::of(moves)))?;
         Ok(record)
     }
 
     /// Whether a few moves among words are written unlike the record above them.
     fn may_be_remark(&self, line: &Line, moves: &MoveText) -> bool {
-        let Some(above) = self.above.as_ref().filter(|_| moves.count <= MAX_MOVES_IN_REMARK) else {
-            return false;
-        };
-        let label = line.text.split_once(':').and_then(|(label, _)| Some((label, Field::named(label)?.0)));
-        match label {
+        let plain = MoveText::default();
+        let above = self.moves_above().unwrap_or(&plain);
+        let label = line.text.split_once(':').map(|(label, _)| (label, Field::named(label).0));
+        let is_unlike = match label {
             // `Opening: f5d6` describes a game, while `Game 2: f5d6` is one.
-            Some((label, field)) => {
-                field == Field::Unused && !above.has_label && !label.contains(|c: char| c.is_ascii_digit())
-            }
-            None if moves.has_run => false,
-            None if moves.has_label => !above.has_label || above.has_run,
-            None => moves.has_suffix && !above.has_suffix && (above.has_run || moves.count <= 2),
-        }
+            Some((label, Field::Label)) => !above.has_label && !label.contains(|c: char| c.is_ascii_digit()),
+            _ if moves.has_run || label.is_some_and(|(_, field)| field != Field::Other) => false,
+            _ if moves.has_label => !above.has_label || above.has_run,
+            _ => moves.has_suffix && !above.has_suffix && (above.has_run || moves.count <= 2),
+        };
+        is_unlike && self.above.is_some() && moves.count <= MAX_MOVES_IN_REMARK
     }
 
-    /// In a table with no header, drops the other lines of a quoted cell that opens after the moves.
-    fn skip_rest_of_note(&mut self, input: &mut Input, row: &str) {
-        let has_open_quote = |text: &str| text.matches('"').count() % 2 == 1;
-        let opens_note =
-            |(before, _): (&str, &str)| before.ends_with([',', ';', '\t']) && resembles_moves(before);
-        if !has_open_quote(row) || !row.rsplit_once('"').is_some_and(opens_note) {
-            return;
-        }
-        let mut count = 0;
-        // A line with moves run together is more likely the next row, after a quote that never closes.
-        while let Some(line) = self.queue.peek(input, count, Wait::IfBulk)
-            && !line.moves().is_some_and(|moves| moves.has_run)
-        {
-            count += 1;
-            if has_open_quote(&line.text) {
-                return self.queue.discard(count);
-            }
-        }
-    }
-
-    fn read_board(&mut self, input: &mut Input, text: &str, at: usize) -> Parsed<GameRecord> {
-        let (label, text) = text.split_at(at);
-        let cells = Cells::scan(text);
-        let mut side = side_to_move(label).or(self.captions.side);
-        if side.is_none() && cells.count() == 64 && text[cells.length..].trim().is_empty() {
-            side = self.take_side(input);
-        }
-        let mut record = board::parse(text, side)?;
+    fn read_board(&mut self, text: &str, at: usize) -> Parsed<GameRecord> {
+        let ((label, text), options) = (text.split_at(at), self.queue.input.options);
         // An OBF line is complete at its semicolon.
-        if !text.contains(';') {
-            self.layout.join(&mut self.queue, input, &mut record, None)?;
+        let may_go_on = !options.asks && !text.contains(';');
+        let mut side = side_to_move(label).or(self.captions.side);
+        if may_go_on
+            && side.is_none()
+            && matches!(Cells::scan(text), Cells { count: 64, length, .. } if length == text.len())
+        {
+            side = self.take_side();
+        }
+        let mut record = board::parse(text, side.or(options.side))?;
+        if may_go_on {
+            self.layout.join(&mut self.queue, &mut record, &MoveText::default())?;
         }
         Ok(record)
     }
 
     /// Uses up the line that says who is to move, if the paragraph under a board has one.
-    fn take_side(&mut self, input: &mut Input) -> Option<Color> {
-        let is_set_off = self.queue.peek(input, 0, Wait::IfBulk)?.after_blank;
+    fn take_side(&mut self) -> Option<Color> {
+        let is_set_off = self.queue.peek(0)?.after_blank;
         let (mut count, mut found) = (0, None);
-        while let Some(line) =
-            self.queue.peek(input, count, Wait::Never).filter(|line| count == 0 || !line.after_blank)
-        {
+        while let Some(line) = self.queue.peek(count).filter(|line| count == 0 || !line.after_blank) {
             match &line.kind {
                 Kind::Caption(caption) => found = found.or(caption.side.map(|side| (count, side))),
-                Kind::Words => {}
+                Kind::Words | Kind::Name => {}
                 // The paragraph heads the next board.
                 _ if is_set_off && line.is_record() && line.moves().is_none() => return None,
                 _ => break,
             }
             count += 1;
         }
-        let (index, side) = found?;
-        self.queue.remove(index);
-        Some(side)
+        found.and_then(|(index, side)| self.queue.lines.remove(index).and(Some(side)))
     }
 
-    /// `None` if the rows are only rules, or a picture of the board above.
-    fn read_grid(&mut self, input: &mut Input) -> Option<Parsed<GameRecord>> {
-        let is_reversed = std::mem::take(&mut self.columns_are_reversed);
-        let Some(grid) = grid::take(&mut self.queue, input, is_reversed) else {
-            let line = self.queue.pop()?;
-            return line.text.contains(|c: char| c.is_ascii_digit()).then(|| read_numbers(input, &line));
-        };
-        let diagram = match grid {
-            Ok(Grid::Diagram(diagram)) => diagram,
-            Ok(Grid::ScoreSheet(record)) => return Some(Ok(*record)),
-            Err(fault) => return Some(Err(fault)),
-        };
-        let side = diagram.side.or(self.captions.side).or_else(|| self.take_side(input));
-        let mut record = diagram.record(side);
-        if let Ok(record) = &mut record
-            && let Err(fault) = self.layout.join(&mut self.queue, input, record, None)
-        {
-            return Some(Err(fault));
-        }
-        self.skip_commentary(input);
-        let position = record.as_ref().ok().map(|record| record.game.position());
-        if position.is_some() && self.above.take().is_some_and(|above| above.board == position) {
-            self.captions = Captions::default();
-            return None;
-        }
-        Some(record)
-    }
-
-    /// Drops what programs print right under a diagram: counts, clocks, and tables under a heading.
-    fn skip_commentary(&mut self, input: &mut Input) {
+    /// `None` if the rows are a picture of the board above.
+    fn read_diagram(&mut self, rows: &[Row]) -> Option<Parsed<GameRecord>> {
+        let side = grid::side_beside(rows).or(self.captions.side).or_else(|| self.take_side());
+        let record = grid::read_diagram(rows, side, self.queue.input.options.side).and_then(|mut record| {
+            self.layout.join(&mut self.queue, &mut record, &MoveText::default()).map(|()| record)
+        });
+        // Programs print counts, clocks, and tables under a heading right under a diagram.
         let (mut index, mut is_under_heading) = (0, false);
-        while let Some(line) = self.queue.peek(input, index, Wait::Never).filter(|line| !line.after_blank) {
-            let is_words = matches!(line.kind, Kind::Words | Kind::Aside) && !resembles_moves(&line.text);
+        while let Some(line) = self.queue.touching(index) {
+            let is_words =
+                matches!(line.kind, Kind::Words | Kind::Aside | Kind::Name) && !resembles_moves(&line.text);
             let is_listed = is_under_heading && line.is_indented;
             is_under_heading = is_listed || line.text.ends_with(':');
             if is_words || is_listed {
-                self.queue.discard(std::mem::take(&mut index) + 1);
+                self.queue.lines.drain(..=std::mem::take(&mut index));
             } else if matches!(&line.kind, Kind::Caption(caption) if caption.side.is_none()) {
                 // It stays for the game that it describes, unless more commentary follows.
                 index += 1;
@@ -300,62 +249,55 @@ impl Loose {
                 break;
             }
         }
-    }
-
-    /// The captions above the record just read, and those below it that are not the next one's.
-    fn take_captions(&mut self, input: &mut Input) -> Captions {
-        let mut captions = std::mem::take(&mut self.captions);
-        let had_captions_above = captions.has_values();
-        loop {
-            let count = self.count_captions(input);
-            if count == 0 {
-                return captions;
-            }
-            // A paragraph of captions goes with the game that it touches, or else as the last one did.
-            let touches_above = !self.queue[0].after_blank;
-            let below = self.queue.peek(input, count, Wait::Never);
-            let is_last = below.is_none();
-            let is_for_next = below.filter(|line| line.is_record()).is_some_and(|record| {
-                let touches_below = !record.after_blank;
-                if touches_above == touches_below { had_captions_above } else { touches_below }
-            });
-            for _ in 0..count {
-                let is_next = |caption: &Caption| {
-                    let is_outcome =
-                        matches!(caption.first_field(), Some(Field::Result | Field::Winner | Field::Reason));
-                    captions.is_repeated_by(caption)
-                        || (is_for_next && !(is_outcome && touches_above))
-                        || (caption.side.is_some() && !is_last)
-                };
-                if matches!(&self.queue[0].kind, Kind::Caption(caption) if is_next(caption)) {
-                    return captions;
-                } else if let Some(Line { kind: Kind::Caption(caption), .. }) = self.queue.pop() {
-                    captions.add(caption);
-                }
-            }
+        let above = self.above.take().filter(|(line, _)| matches!(line.kind, Kind::Board(_)));
+        if record
+            .as_ref()
+            .is_ok_and(|record| above.is_some_and(|(_, board)| board == Some(record.game.position())))
+        {
+            self.captions = Caption::default();
+            return None;
         }
+        Some(record)
     }
 
-    /// How many of the next lines are one paragraph of captions. A note may run over several.
-    fn count_captions(&mut self, input: &mut Input) -> usize {
-        let (mut count, mut is_in_note) = (0, false);
-        while self.queue.peek(input, count, Wait::Never).is_some_and(|line| count == 0 || !line.after_blank) {
-            let line = &self.queue[count];
-            match &line.kind {
-                Kind::Caption(_) if self.is_like_row_above(line) => break,
-                Kind::Caption(caption) => is_in_note = caption.first_field() == Some(Field::Remark),
-                Kind::Words | Kind::Aside if is_in_note && !resembles_moves(&line.text) => {}
-                _ => break,
-            }
+    /// Adds the next paragraph of captions to those of the record just read. It goes with the game that
+    /// it touches, or else as that record's did. False once there is none, or one of the next game's.
+    fn take_captions(&mut self, captions: &mut Caption, had_above: bool) -> bool {
+        let mut count = 0;
+        while self.queue.peek(count).is_some_and(|line| matches!(line.kind, Kind::Caption(_)))
+            && (count == 0 || !self.queue.lines[count].after_blank)
+            && !self.is_row(&self.queue.lines[count])
+        {
             count += 1;
         }
-        count
+        let touches_above = self.queue.lines.front().is_some_and(|line| !line.after_blank);
+        let below = self.queue.lines.get(count);
+        let touches_below = below.filter(|line| line.is_record()).map(|record| !record.after_blank);
+        let is_for_next =
+            touches_below.is_some_and(|below| if below == touches_above { had_above } else { below });
+        let is_last = below.is_none();
+        let is_ours = |captions: &Caption, caption: &Caption| {
+            let is_outcome =
+                matches!(caption.first_field(), Some(Field::Result | Field::Winner | Field::Reason));
+            !captions.is_repeated_by(caption)
+                && (!is_for_next || (is_outcome && touches_above))
+                && (caption.side.is_none() || is_last)
+        };
+        for _ in 0..count {
+            match self
+                .queue
+                .lines
+                .pop_front_if(|line| matches!(&line.kind, Kind::Caption(one) if is_ours(captions, one)))
+            {
+                Some(Line { kind: Kind::Caption(caption), .. }) => captions.add(caption),
+                _ => return false,
+            }
+        }
+        count > 0
     }
 }
 
-fn read_numbers(input: &mut Input, line: &Line) -> Parsed<GameRecord> {
-    let mut record = GameRecord::default();
-    let numbering = numbers::play_either(&mut record.game, &numbers::scan(&line.text).unwrap_or_default())?;
-    input.remark_once(line.number, numbering.remark());
-    Ok(record)
+/// How many delimiters a line has and whether it begins with a digit. The rows of a list agree in both.
+fn columns(line: &Line) -> (usize, bool) {
+    (line.text.matches([',', ';', '\t', '|']).count(), line.text.starts_with(|c: char| c.is_ascii_digit()))
 }
