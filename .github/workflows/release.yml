@@ -77,7 +77,7 @@ jobs:
           if-no-files-found: error
 
   publish:
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push' && github.ref_type == 'tag'
     needs: [ci, binary, wheel]
     runs-on: ubuntu-24.04
     permissions:
