@@ -3,9 +3,10 @@
 use std::io;
 use std::sync::LazyLock;
 
-use crate::arena::stats::{Sprt, Tally};
+use crate::analysis::subtrees::files::Plan;
+use crate::arena::stats::Sprt;
 use crate::arena::tune::Parameter;
-use crate::arena::{Entrant, MatchRecord, read_records};
+use crate::arena::{Entrant, Merger};
 use crate::board::{Position, Score};
 use crate::book::Book;
 use crate::engine::{Engine, Options};
@@ -126,10 +127,26 @@ pub fn match_records(input: &[u8]) {
         drop((text.parse::<Entrant>(), text.parse::<Sprt>()));
     }
     drop(Parameter::read_list(input));
-    let mut tally = Tally::new([], "0,10".parse().ok());
-    drop(read_records(input, |record: MatchRecord| {
-        tally.add(&record);
-        Ok(())
-    }));
-    serde_json::to_string(&tally.summary()).unwrap();
+    let mut merger = Merger::new("0,10".parse().ok());
+    for path in ["first", "second"] {
+        drop(merger.add_file(path.as_ref(), input));
+    }
+    serde_json::to_string(&merger.tally.summary()).unwrap();
+}
+
+/// A plan, then a form feed, and then a shard's results.
+pub fn plans(input: &[u8]) {
+    let (plan, results) = input.split_at(input.iter().position(|&byte| byte == 0x0c).unwrap_or(input.len()));
+    let Ok(plan) = Plan::read(plan) else { return };
+    assert_eq!(Plan::read(plan.to_text().as_bytes()).unwrap().subtrees, plan.subtrees);
+    let mut proved = plan.nothing_proved();
+    if plan.read_proofs(results, &mut proved).is_ok() {
+        assert!(proved.seconds.is_finite());
+        // Each further ply multiplies the walk through the tree, which would take most of the time.
+        if plan.plies <= 3 {
+            let [lower, upper] = proved.facts.root_bounds();
+            assert!(lower <= upper);
+            assert_eq!(proved.facts.solution().is_some(), lower == upper);
+        }
+    }
 }

@@ -58,7 +58,7 @@ fn signals_end_a_search() {
     for signal in [Signal::SIGTERM, Signal::SIGINT] {
         // A shell starts its background jobs with SIGINT ignored, and children inherit that.
         if signal == Signal::SIGINT && shell("kill -INT $$").0.is_some() {
-            writeln!(std::io::stderr(), "skipped SIGINT: the tests were started with it ignored").ok();
+            common::skip("the tests were started with SIGINT ignored");
             continue;
         }
         let (mut child, _output) = analysing();

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
+use itertools::Itertools;
 
 use super::limit::{Limit, seconds};
 
@@ -153,9 +154,13 @@ impl Entrant {
         };
         let spellings = [program.to_owned(), program.with_extension(std::env::consts::EXE_EXTENSION)];
         let mut programs = folders.iter().flat_map(|folder| spellings.iter().map(|name| folder.join(name)));
-        let values = self.words[1..]
-            .iter()
-            .flat_map(|word| [Some(&**word), word.split_once('=').map(|(_, value)| value)]);
+        // A file's name in a start-up command may have spaces, and then it is the rest of the line.
+        let in_init = self.init.iter().flat_map(|command| {
+            let rests = command.match_indices(' ').map(|(space, _)| &command[space + 1..]);
+            command.split(' ').skip(1).chain(rests).unique()
+        });
+        let values = (self.words[1..].iter().map(String::as_str).chain(in_init))
+            .flat_map(|word| [Some(word), word.split_once('=').map(|(_, value)| value)]);
         let arguments = values.flatten().map(|value| dir.join(value)).filter(|path| path.is_file());
         programs.find(|path| path.is_file()).into_iter().chain(arguments).collect()
     }

@@ -151,7 +151,7 @@ impl Event {
     fn setup(&self) -> Setup {
         let mut setup = Setup::default();
         for (index, entrant) in self.entrants.iter().enumerate() {
-            let label = format!("engine {}'s", index + 1);
+            let label = Setup::label(index);
             setup.note(format!("{label} name"), &self.plain_names[index]);
             setup.note_engine(&label, entrant, self.venue.margin, &self.engine_files[index]);
         }

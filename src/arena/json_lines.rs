@@ -6,11 +6,8 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use crate::sys::journal::{Found, Journal};
-use crate::sys::lines::Lines;
-
-/// Far beyond any entry; it keeps a file of another kind out of memory.
-const LONGEST_LINE: usize = 1 << 20;
+use crate::sys::journal::Journal;
+use crate::sys::journal::json_lines::{Layout, Tail, json_line};
 
 pub(crate) trait Entry: Serialize + Sized {
     /// The value of `format`, which is written as the first field.
@@ -21,51 +18,22 @@ pub(crate) trait Entry: Serialize + Sized {
     fn parse(line: &[u8]) -> anyhow::Result<Self>;
 }
 
-/// How a file ends.
-#[derive(Default)]
-pub(crate) struct Tail {
-    /// The length of the whole entries.
-    whole_bytes: u64,
-    lacks_newline: bool,
-    /// The part of an entry that follows them, if a write was cut short.
-    pub torn: Option<Vec<u8>>,
-}
-
-/// Hands each entry to `take`. Only the last line may be broken.
+/// Hands each entry to `take`. Only the last line may be cut short.
 pub(crate) fn read_entries<E: Entry>(
     source: impl Read,
     mut take: impl FnMut(E) -> anyhow::Result<()>,
 ) -> anyhow::Result<Tail> {
-    let (mut lines, mut tail) = (Lines::new(source, LONGEST_LINE), Tail::default());
-    while let Some(line) = lines.next().transpose()? {
-        let (text, number) = (line.bytes.trim_ascii(), line.number);
-        ensure!(!line.is_too_long, "line {number} is not {}: it is over 1 MiB long", E::NOUN);
-        // A power cut can leave zeros where the rest of a line was to be.
-        let written = text.split(|&byte| byte == 0).next().unwrap_or_default();
-        match E::parse(text) {
-            Ok(entry) => take(entry).with_context(|| format!("line {number}"))?,
-            Err(_) if text.is_empty() => {}
-            Err(_) if is_cut_short(written) && lines.at_end()? => {
-                tail.torn = Some(written.to_vec());
-                break;
-            }
-            Err(error) => return Err(error.context(format!("line {number} is not {}", E::NOUN))),
-        }
-        (tail.whole_bytes, tail.lacks_newline) = (line.end, !line.is_terminated);
-    }
-    Ok(tail)
+    Layout { format: E::FORMAT, longest_line: 1 << 20 }.read(source, |line| {
+        let entry =
+            E::parse(line.text).with_context(|| format!("line {} is not {}", line.number, E::NOUN))?;
+        take(entry).with_context(|| format!("line {}", line.number))
+    })
 }
 
-fn is_cut_short(line: &[u8]) -> bool {
-    let parsed = serde_json::from_slice::<serde_json::Value>(line);
-    matches!(line.first(), None | Some(b'{')) && parsed.is_err_and(|error| error.is_eof())
-}
-
-/// What to do with a file that already holds something.
+/// What to do with a file that already holds something, unless `--overwrite` has emptied it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Existing {
     Refuse,
-    Overwrite,
     Resume { allow_changed_files: bool },
 }
 
@@ -75,45 +43,27 @@ pub(super) struct JsonLines(Journal);
 impl JsonLines {
     /// Afterwards the file is empty, unless it is to be resumed.
     pub fn open(path: &Path, inputs: &[&Path], existing: Existing) -> anyhow::Result<Self> {
-        let mut journal = Journal::open(path, inputs)?;
-        match existing {
-            Existing::Resume { .. } => {}
-            Existing::Overwrite => journal.truncate(0)?,
-            Existing::Refuse => ensure!(
-                journal.is_empty(),
-                "cannot write to {}: the file exists: add --resume to go on with it, or --overwrite to start again",
-                path.display()
-            ),
-        }
+        let journal = Journal::open_results(path, inputs)?;
+        ensure!(
+            journal.is_empty() || existing != Existing::Refuse,
+            "cannot write to {}: the file exists: add --resume to go on with it, or --overwrite to start again",
+            path.display()
+        );
         Ok(Self(journal))
     }
 
     /// Hands each entry to `take`, and changes nothing.
-    pub fn read<E: Entry>(&mut self, mut take: impl FnMut(E) -> anyhow::Result<()>) -> anyhow::Result<Tail> {
-        let mut tail = Tail::default();
-        self.0.resume(|whole_file| {
-            tail = read_entries(whole_file, &mut take)?;
-            anyhow::Ok(Found::Whole)
-        })?;
-        let start = format!(r#"{{"format":"{}""#, E::FORMAT);
-        let is_ours = |torn: &[u8]| torn.iter().zip(start.as_bytes()).all(|(found, ours)| found == ours);
-        ensure!(tail.torn.as_deref().is_none_or(is_ours), "its last line is not {}", E::NOUN);
-        Ok(tail)
+    pub fn read<E: Entry>(&mut self, take: impl FnMut(E) -> anyhow::Result<()>) -> anyhow::Result<Tail> {
+        self.0.read(|file| read_entries(file, take))
     }
 
     /// Makes the file end in a whole line, so that more can follow.
     pub fn mend(&mut self, tail: &Tail) -> anyhow::Result<()> {
-        if tail.torn.is_some() {
-            self.0.truncate(tail.whole_bytes)?;
-        }
-        if tail.lacks_newline {
-            self.0.append(b"\n")?;
-        }
-        Ok(())
+        Ok(self.0.mend(tail)?)
     }
 
     pub fn append(&mut self, entry: &impl Entry) -> anyhow::Result<()> {
-        Ok(self.0.append((serde_json::to_string(entry)? + "\n").as_bytes())?)
+        Ok(self.0.append(json_line(entry).as_bytes())?)
     }
 }
 
@@ -149,7 +99,7 @@ mod tests {
             });
             let tail = tail.unwrap_or_else(|error| panic!("at {length}: {error:#}"));
             assert_eq!(count, cut.iter().filter(|&&byte| byte == b'}').count());
-            assert_eq!(tail.torn.is_some(), !matches!(cut.last(), None | Some(b'}' | b'\n')));
+            assert_eq!(tail.is_torn, !matches!(cut.last(), None | Some(b'}' | b'\n')));
         }
     }
 }

@@ -30,10 +30,8 @@ mod venue;
 pub(crate) use entrant::Entrant;
 pub(crate) use event::Event;
 pub(crate) use json_lines::Existing;
-#[cfg(feature = "fuzzing")]
-pub(crate) use json_lines::read_entries as read_records;
 pub(crate) use limit::{Limit, seconds};
-pub(crate) use merge::Merger;
+pub(crate) use merge::{Merger, MixedBuilds};
 pub(crate) use record::MatchRecord;
 pub(crate) use rotation::Rotation;
 pub(crate) use schedule::Schedule;

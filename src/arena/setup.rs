@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::ensure;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::entrant::Entrant;
 use super::json_lines::Existing;
@@ -19,8 +20,41 @@ use crate::sys::text::printable;
 #[serde(default)]
 pub(super) struct Setup {
     settings: BTreeMap<String, String>,
-    /// The checksums of the engines' programs, and of the files that their commands name.
+    #[serde(flatten)]
+    hashes: Hashes,
+}
+
+/// The engines' programs, and the files that their commands name, by keys such as `engine 1's file net`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Hashes {
+    /// Records of flank 0.2.0 have only these CRC-32s. Every file that ends in its own CRC-32, as
+    /// weights and books do, has the same one.
     files: BTreeMap<String, String>,
+    sha256: BTreeMap<String, String>,
+}
+
+impl Hashes {
+    pub fn has_sha256(&self) -> bool {
+        !self.sha256.is_empty()
+    }
+
+    /// The keys of the files that both have, and that differ by the best hash that both have.
+    fn changed_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a String> {
+        let (now, was) = match self.has_sha256() && earlier.has_sha256() {
+            true => (&self.sha256, &earlier.sha256),
+            false => (&self.files, &earlier.files),
+        };
+        now.iter().filter(|&(key, hash)| was.get(key).is_some_and(|old| old != hash)).map(|(key, _)| key)
+    }
+
+    /// Whether one engine's files differ from its `earlier` ones in more than their names.
+    pub fn is_another_build_than(&self, earlier: &Self) -> bool {
+        match self.has_sha256() && earlier.has_sha256() {
+            true => !self.sha256.values().sorted().eq(earlier.sha256.values().sorted()),
+            false => self.changed_since(earlier).next().is_some(),
+        }
+    }
 }
 
 impl Setup {
@@ -38,12 +72,29 @@ impl Setup {
         }
         for path in files.unwritten() {
             let name = path.file_name().unwrap_or_default().display();
-            if let Ok(checksum) = checksum(path) {
+            if let Ok([crc, sha256]) = hash(path) {
                 // Two folders may each have a file of this name.
-                let checksums = self.files.entry(format!("{label} file {name}")).or_default();
-                *checksums += &format!("{checksum:08x}");
+                let key = format!("{label} file {name}");
+                *self.hashes.files.entry(key.clone()).or_default() += &crc;
+                *self.hashes.sha256.entry(key).or_default() += &sha256;
             }
         }
+    }
+
+    /// The label of the engine with this place in an event's list, from 0.
+    pub fn label(seat: usize) -> String {
+        format!("engine {}'s", seat.saturating_add(1))
+    }
+
+    /// The files of the engine in `seat`, with keys that do not name the seat.
+    pub fn build(&self, seat: usize) -> Hashes {
+        let label = Self::label(seat);
+        let own = |all: &BTreeMap<String, String>| {
+            all.iter()
+                .filter_map(|(key, hash)| Some((key.strip_prefix(&label)?.into(), hash.clone())))
+                .collect()
+        };
+        Hashes { files: own(&self.hashes.files), sha256: own(&self.hashes.sha256) }
     }
 
     /// Each setting that differs from `earlier`, in words. Empty if none does.
@@ -61,9 +112,7 @@ impl Setup {
     pub fn check_against(&self, earlier: &Self, existing: Existing) -> anyhow::Result<()> {
         let changes = self.changes_since(earlier);
         ensure!(changes.is_empty(), "it is from a run with other settings: {changes}");
-        let has_changed =
-            |(key, now): &(&String, &String)| earlier.files.get(*key).is_some_and(|was| was != *now);
-        let changed = self.files.iter().filter(has_changed).map(|(key, _)| key).join(", ");
+        let changed = self.hashes.changed_since(&earlier.hashes).join(", ");
         ensure!(
             changed.is_empty() || existing == Existing::Resume { allow_changed_files: true },
             "what the engines run has changed since ({changed}): add --allow-changed-files if they play as before"
@@ -98,12 +147,17 @@ fn stamp(path: &Path) -> Option<Stamp> {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn checksum(path: &Path) -> std::io::Result<u32> {
-    let (mut reader, mut hash) =
-        (BufReader::with_capacity(1 << 16, File::open(path)?), crc32fast::Hasher::new());
+/// The CRC-32 and the SHA-256 of a file, in hexadecimal.
+fn hash(path: &Path) -> std::io::Result<[String; 2]> {
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let (mut crc, mut sha256) = (crc32fast::Hasher::new(), Sha256::new());
     while let length @ 1.. = reader.fill_buf()?.len() {
-        hash.update(reader.buffer());
+        crc.update(reader.buffer());
+        sha256.update(reader.buffer());
         reader.consume(length);
     }
-    Ok(hash.finalize())
+    Ok([
+        format!("{:08x}", crc.finalize()),
+        sha256.finalize().iter().map(|byte| format!("{byte:02x}")).join(""),
+    ])
 }

@@ -9,6 +9,7 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::{Cli, Outcome};
+use crate::kinds;
 use crate::sys::output::Output;
 
 #[derive(clap::Args)]
@@ -49,6 +50,7 @@ pub(super) fn man(args: &ManArgs) -> Outcome {
 
 fn write_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {
     let page = Man::new(command.clone());
-    Output::open(&folder.join(page.get_filename()), &[])?.replace(|file| page.render(file))?;
+    Output::replacing(&folder.join(page.get_filename()), kinds::MAN_PAGE, &[])?
+        .replace(|file| page.render(file))?;
     command.get_subcommands().try_for_each(|command| write_pages(command, folder))
 }

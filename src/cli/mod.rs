@@ -24,6 +24,7 @@ use clap::Parser;
 
 use crate::board::Cpu;
 use crate::board::kernels::Isa;
+use crate::kinds;
 use crate::sys::output::{self, OutputError};
 
 /// With the kernels that `--cpu auto` picks here.
@@ -46,6 +47,10 @@ struct Cli {
     /// Append the log to FILE instead of standard error; RUST_LOG sets the level
     #[arg(long, global = true, value_name = "FILE")]
     log_file: Option<PathBuf>,
+
+    /// Write an output even if that destroys another kind of file, a collection or earlier results
+    #[arg(long, global = true)]
+    overwrite: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -106,6 +111,7 @@ fn is_bad_usage(error: &anyhow::Error) -> bool {
 }
 
 fn run(cli: Cli, arguments: &[OsString]) -> Outcome {
+    output::set_overwrite(cli.overwrite);
     start_logging(cli.log_file, arguments)?;
     match cli.command {
         None => frontends::run_default(cli.default_command),
@@ -150,7 +156,7 @@ fn start_logging(file: Option<PathBuf>, arguments: &[OsString]) -> anyhow::Resul
     let level = if file.is_some() { "debug" } else { "off" };
     let mut logger = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level));
     if let Some(path) = file {
-        let file = output::append(&path, &other_files(&path, arguments))?;
+        let file = output::append(&path, kinds::LOG, &other_files(&path, arguments))?;
         logger.target(env_logger::Target::Pipe(Box::new(file)));
     }
     Ok(logger.format_timestamp_millis().try_init()?)

@@ -14,6 +14,7 @@ use crate::board::{Color, Position};
 use crate::engine::{Engine, EnginePool, Options};
 use crate::eval::general::Kind;
 use crate::eval::{Evaluator, Weights};
+use crate::kinds;
 use crate::sys::output::{Output, OutputError};
 use crate::sys::threads;
 use crate::train::{self, GameWriter, Games, NetworkFit, Schedule, SelfPlay, TablesFit};
@@ -200,7 +201,7 @@ impl StartArgs {
 impl DataArgs {
     /// The starting weights may be replaced by better ones, but never the games.
     fn open_output(&self, path: &Path) -> Result<Output, OutputError> {
-        Output::open(path, &self.files.iter().map(PathBuf::as_path).collect::<Vec<_>>())
+        Output::replacing(path, kinds::WEIGHTS, &self.files.iter().map(PathBuf::as_path).collect::<Vec<_>>())
     }
 }
 
@@ -296,7 +297,8 @@ fn calibrate(args: &CalibrateArgs) -> anyhow::Result<()> {
 }
 
 fn store(args: &StoreArgs) -> anyhow::Result<()> {
-    let (out, options) = (Output::open(&args.out, &[])?, args.engine.options().preloaded()?);
+    let (out, options) =
+        (Output::replacing(&args.out, kinds::WEIGHTS, &[])?, args.engine.options().preloaded()?);
     let start = options.load_weights()?;
     anyhow::ensure!(
         !matches!(start.evaluator(), Evaluator::General(model) if model.kind() != Kind::Paired),

@@ -1,7 +1,7 @@
 //! Input read on a thread of its own, so that a line can stop a search that is under way.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use crate::board::Position;
 use crate::player::Player;
 use crate::search::Cancel;
-use crate::sys::lines::Lines;
 use crate::sys::threads::lock;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
+/// Input that goes on for this long with no line break is given up.
+const MAX_UNBROKEN_BYTES: u64 = 64 << 20;
 /// Reading pauses once this much is waiting, so that endless input cannot fill the memory.
 const MAX_WAITING_BYTES: usize = 8 << 20;
 
@@ -54,15 +55,32 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 
 /// The lines of `input`. An input that cannot be read counts as ended.
 fn messages(input: impl Read) -> impl Iterator<Item = Message> {
-    Lines::new(input, MAX_LINE_BYTES).map_while(Result::ok).map(|line| {
-        let not_utf8 = || str::from_utf8(&line.bytes).is_err().then_some(Fault::NotUtf8);
-        Message {
-            text: String::from_utf8_lossy(&line.bytes).into_owned(),
-            fault: line.is_too_long.then_some(Fault::TooLong).or_else(not_utf8),
+    let mut input = Some(BufReader::new(input));
+    std::iter::from_fn(move || {
+        let (reader, mut bytes) = (input.as_mut()?, Vec::new());
+        // Two more bytes for a CRLF.
+        let longest = MAX_LINE_BYTES + 2;
+        reader.take(longest as u64).read_until(b'\n', &mut bytes).ok().filter(|&length| length > 0)?;
+        if bytes.pop_if(|byte| *byte == b'\n').is_some() {
+            bytes.pop_if(|byte| *byte == b'\r');
+        } else if bytes.len() < longest || !skip_line(reader) {
+            input = None;
+        }
+        let is_too_long = bytes.len() > MAX_LINE_BYTES;
+        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let not_utf8 = || str::from_utf8(line).is_err().then_some(Fault::NotUtf8);
+        Some(Message {
+            text: String::from_utf8_lossy(line).into_owned(),
+            fault: is_too_long.then_some(Fault::TooLong).or_else(not_utf8),
             received: Instant::now(),
             is_answered: false,
-        }
+        })
     })
+}
+
+/// Drops the rest of a line, and says whether it came to an end.
+fn skip_line(reader: &mut impl BufRead) -> bool {
+    reader.take(MAX_UNBROKEN_BYTES).skip_until(b'\n').is_ok_and(|length| (length as u64) < MAX_UNBROKEN_BYTES)
 }
 
 /// What becomes of a line, or of the end of input, that comes before a search is over.
@@ -315,6 +333,12 @@ mod tests {
             assert_eq!(faults, [None, Some(Fault::TooLong), Some(Fault::TooLong), None]);
             assert_eq!(messages[3].text, "last");
         }
+    }
+
+    #[test]
+    fn a_line_without_end_is_the_last() {
+        let faults: Vec<_> = messages(io::repeat(0)).map(|message| message.fault).collect();
+        assert_eq!(faults, [Some(Fault::TooLong)]);
     }
 
     #[test]

@@ -85,7 +85,7 @@ impl Rules {
 }
 
 #[test]
-fn every_kind_of_clock_bounds_a_whole_game_and_is_put_to_use() {
+fn every_kind_of_clock_bounds_a_whole_game() {
     for (setting, rules) in [
         ("time_settings 0.25 0 0", Rules(0.25, 0.0, None)),
         ("time_settings 0.05 0.1 10", Rules(0.05, 0.0, Some((0.1, 10)))),

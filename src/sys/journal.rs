@@ -1,19 +1,26 @@
 //! Files that are only appended to, so that a killed run can be resumed.
 //!
-//! Each record is appended in one write. A kill can therefore damage only the last one, the *torn
-//! tail*, which resuming cuts off. What a record looks like is the caller's business.
+//! Each record is appended in one write. A kill can therefore damage only the last one, and a power
+//! cut can also leave zeros where data was to be. Both are the *torn tail*, which resuming cuts off.
+//! [`replay`] reads every such file; `json_lines` builds on it for those that are text.
+
+#[cfg(feature = "cli")]
+pub(crate) mod json_lines;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::output::{Cause, OutputError, Target};
+use super::output::{self, Cause, OutputError, Target};
+
+/// A longer run of zeros is no lost write, and a device could give them for ever.
+const MOST_ZEROS: usize = 64 << 20;
 
 /// What the reader of one record found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Found {
     Whole,
-    /// The start of a record, and then the end of the file.
+    /// Less than a record, which is an error unless only zeros follow.
     Torn,
 }
 
@@ -34,11 +41,10 @@ pub(crate) fn replay<E: From<io::Error>>(
     let mut whole = 0;
     while !reader.fill_buf()?.is_empty() {
         let found = read_record(&mut reader)?;
-        let read = u64::MAX - reader.limit();
         match found {
-            Found::Whole => whole = read,
-            Found::Torn if reader.fill_buf()?.is_empty() => {
-                return Ok(Replayed { whole, torn: read - whole });
+            Found::Whole => whole = u64::MAX - reader.limit(),
+            Found::Torn if only_zeros_follow(&mut reader)? => {
+                return Ok(Replayed { whole, torn: u64::MAX - reader.limit() - whole });
             }
             Found::Torn => {
                 let fault = format!("the record at byte {whole} is damaged, and it is not the last");
@@ -47,6 +53,24 @@ pub(crate) fn replay<E: From<io::Error>>(
         }
     }
     Ok(Replayed { whole, torn: 0 })
+}
+
+/// Reads on while there are zeros, and says whether the file ends there.
+pub(crate) fn only_zeros_follow(reader: &mut dyn BufRead) -> io::Result<bool> {
+    let mut zeros = 0;
+    while let length @ 1.. = reader.fill_buf()?.len() {
+        zeros += length;
+        if zeros > MOST_ZEROS || reader.fill_buf()?.iter().any(|&byte| byte != 0) {
+            return Ok(false);
+        }
+        reader.consume(length);
+    }
+    Ok(true)
+}
+
+/// `bytes` without the zeros at their end.
+pub(crate) fn before_zeros(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
 }
 
 /// An open journal. No other process can open it as one, but any can read it.
@@ -60,7 +84,7 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Makes the checks of [`Output::open`](super::output::Output::open), and creates the file if need be.
+    /// Makes the checks of [`Output::update`](output::Output::update), and creates the file if need be.
     pub fn open(path: &Path, inputs: &[&Path]) -> Result<Self, OutputError> {
         let open = || -> Result<Self, Cause> {
             let (file, length, is_stream) = match Target::find(path, inputs)? {
@@ -76,6 +100,15 @@ impl Journal {
         open().map_err(|cause| OutputError::new(path, cause))
     }
 
+    /// Like [`open`](Self::open), for the results of a run, which `--overwrite` discards.
+    pub fn open_results(path: &Path, inputs: &[&Path]) -> Result<Self, OutputError> {
+        let mut journal = Self::open(path, inputs)?;
+        if output::overwrites() {
+            journal.truncate(0)?;
+        }
+        Ok(journal)
+    }
+
     /// Whether it is a device or a pipe, which holds nothing to resume from.
     pub fn is_stream(&self) -> bool {
         self.is_stream
@@ -89,18 +122,26 @@ impl Journal {
         self.length == 0
     }
 
+    /// Lets `read` see the file from its start.
+    pub fn read<T, E: From<io::Error>>(
+        &mut self,
+        read: impl FnOnce(&mut dyn BufRead) -> Result<T, E>,
+    ) -> Result<T, E> {
+        if self.is_stream {
+            return read(&mut io::empty());
+        }
+        self.file.rewind()?;
+        let found = read(&mut BufReader::new(&self.file));
+        self.file.seek(SeekFrom::End(0))?;
+        found
+    }
+
     /// [Replays](replay) the file and then cuts off any torn tail. An error leaves the file whole.
     pub fn resume<E: From<io::Error>>(
         &mut self,
         read_record: impl FnMut(&mut dyn BufRead) -> Result<Found, E>,
     ) -> Result<Replayed, E> {
-        if self.is_stream {
-            return Ok(Replayed::default());
-        }
-        self.file.rewind()?;
-        let replayed = replay(&self.file, read_record);
-        self.file.seek(SeekFrom::End(0))?;
-        let replayed = replayed?;
+        let replayed = self.read(|file| replay(file, read_record))?;
         if replayed.torn > 0 {
             self.truncate(replayed.whole).map_err(io::Error::from)?;
         }
@@ -140,7 +181,7 @@ fn open_as_only_writer(path: &Path) -> Result<File, Cause> {
     }
     let file = options.open(path)?;
     #[cfg(not(windows))]
-    super::output::lock_exclusively(&file)?;
+    output::lock_exclusively(&file)?;
     Ok(file)
 }
 

@@ -1,25 +1,83 @@
 //! The one way to open a file for writing, so that no command destroys what a user has.
 //!
+//! The rule: an output replaces only a file of its own [`Kind`], and never an irreplaceable one. One
+//! record does not replace a collection, and an empty output replaces nothing. `--overwrite` lifts this
+//! rule. It does not lift the refusal of an input, a read-only file or a file that is being written.
+//!
 //! A command opens its outputs before it starts work, and opening changes nothing. A file is later
 //! replaced in one step, so that a crash leaves the old one or the new one. A device, a pipe or a
 //! stream that the shell opened, such as `/dev/stdout`, is written to as it stands.
 
+mod draft;
+mod kind;
+mod lock;
+mod target;
+
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::fs::{File, TryLockError};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
-/// As many symbolic links in a row as Linux follows.
-const MOST_LINKS: usize = 40;
+pub(crate) use self::kind::{Content, Kind, Survey};
+pub(crate) use self::lock::Lock;
+#[cfg(not(windows))]
+pub(super) use self::lock::lock_exclusively;
+pub(super) use self::target::Target;
+use self::target::is_input;
+pub(crate) use self::target::is_one_of;
+
 const RETRY_INTERVAL: Duration = Duration::from_millis(20);
-/// On Windows, a virus scanner or a reader can keep a file from being replaced for a moment.
-const RENAME_ATTEMPTS: u32 = if cfg!(windows) { 50 } else { 1 };
 /// Windows' error for a file that another process has opened and does not share.
 const SHARING_VIOLATION: i32 = 32;
+
+/// Whether the user gave `--overwrite`, which holds for every output of the process.
+static OVERWRITES: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn set_overwrite(is_given: bool) {
+    OVERWRITES.store(is_given, Ordering::Relaxed);
+}
+
+pub(super) fn overwrites() -> bool {
+    OVERWRITES.load(Ordering::Relaxed)
+}
+
+/// What writing an output would destroy.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(super) enum Loss {
+    #[error("it holds something other than {0}")]
+    OtherKind(&'static str),
+    #[error("it holds {0} that this command has not read")]
+    Irreplaceable(&'static str),
+    #[error("it holds several records, and there is only one to write")]
+    Collection,
+    #[error("there is nothing to write")]
+    Everything,
+}
+
+/// The rule. `new` is `None` while the output is not yet made.
+fn loss(kind: Kind, old: Content, new: Option<Content>) -> Option<Loss> {
+    match (old, new) {
+        (Content::Nothing, _) => None,
+        (Content::Other, _) => Some(Loss::OtherKind(kind.name)),
+        _ if kind.is_irreplaceable => Some(Loss::Irreplaceable(kind.name)),
+        (_, Some(Content::Nothing)) => Some(Loss::Everything),
+        (Content::Several, Some(Content::One)) => Some(Loss::Collection),
+        _ => None,
+    }
+}
+
+/// Applies the rule to `file`, which need not exist.
+fn check_loss(file: &Path, kind: Kind, new: Option<&File>) -> Result<(), Cause> {
+    if overwrites() || !file.exists() {
+        return Ok(());
+    }
+    let (old, new) = (kind.survey(&File::open(file)?)?, new.map(|new| kind.survey(new)).transpose()?);
+    loss(kind, old, new).map_or(Ok(()), |loss| Err(Cause::Loss(loss)))
+}
 
 /// Why an output cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -39,6 +97,8 @@ pub(super) enum Cause {
     Folder,
     #[error("another run is writing to it")]
     Busy,
+    #[error("{0}, so it is left as it is. Name another file, or give flank --overwrite")]
+    Loss(Loss),
     #[error(transparent)]
     Io(io::Error),
 }
@@ -81,75 +141,6 @@ impl From<OutputError> for io::Error {
     }
 }
 
-/// What the path of an output turned out to name.
-#[derive(Debug)]
-pub(super) enum Target {
-    /// An ordinary file, which need not exist yet, with any links to it followed.
-    File(PathBuf),
-    /// Something to write to and never to replace.
-    Stream(File),
-}
-
-impl Target {
-    /// Refuses a folder, a read-only file, and a file that is one of `inputs` or standard input.
-    pub fn find(path: &Path, inputs: &[&Path]) -> Result<Self, Cause> {
-        let found = path.metadata().ok();
-        if found.as_ref().is_some_and(fs::Metadata::is_dir) {
-            return Err(Cause::Folder);
-        }
-        if let Some(handle) = ordinary_file(path) {
-            if is_input(&handle, inputs) {
-                return Err(Cause::IsInput);
-            }
-            // A second opening would have an offset of its own, and overwrite what the first wrote.
-            let streams = [Handle::stdout(), Handle::stderr()];
-            if let Some(stream) = streams.into_iter().flatten().find(|stream| *stream == handle) {
-                return Ok(Self::Stream(stream.as_file().try_clone()?));
-            }
-        }
-        let file = follow_links(path);
-        if found.as_ref().is_some_and(|found| !found.is_file()) || is_system_name(&file) {
-            return Ok(Self::Stream(File::options().append(true).open(path)?));
-        }
-        // The system would let the superuser write it, and anyone rename another file over it.
-        if found.is_some_and(|found| found.permissions().readonly()) {
-            return Err(Cause::ReadOnly);
-        }
-        Ok(Self::File(file))
-    }
-}
-
-/// Opening anything else, such as a named pipe, could block or take a reader's data.
-fn ordinary_file(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
-}
-
-fn is_input(output: &Handle, inputs: &[&Path]) -> bool {
-    let mut files = inputs.iter().filter_map(|input| ordinary_file(input)).chain(Handle::stdin());
-    files.any(|input| input == *output)
-}
-
-/// The name at the end of a chain of links. Unlike `canonicalize`, it need not exist.
-fn follow_links(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        match fs::read_link(&path) {
-            Ok(target) if !is_system_name(&path) => path = folder_of(&path).join(target),
-            _ => break,
-        }
-    }
-    path
-}
-
-/// Whether `path` names an open descriptor, as `/dev/fd/3` does, or a Windows device, as `NUL` does.
-fn is_system_name(path: &Path) -> bool {
-    if cfg!(windows) {
-        return std::path::absolute(path).is_ok_and(|path| path.to_string_lossy().starts_with(r"\\.\"));
-    }
-    let folder = folder_of(path).canonicalize().unwrap_or_default();
-    folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
-}
-
 /// The folder that holds `file`, which is `.` for a bare name.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -168,19 +159,38 @@ pub(crate) struct Output {
     /// As the user gave it.
     path: PathBuf,
     target: Target,
+    /// `None` for an [update](Self::update), which loses nothing.
+    kind: Option<Kind>,
 }
 
 impl Output {
-    /// `inputs` are the files that the command reads. Standard input always counts as one.
+    /// For output of this `kind`. `inputs` are the files that the command reads, and standard input
+    /// always counts as one.
+    pub fn replacing(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<Self, OutputError> {
+        Self::new(path, Some(kind), inputs)
+    }
+
+    /// For a file that the caller reads first, and whose content it keeps in what it writes.
+    pub fn update(path: &Path, inputs: &[&Path]) -> Result<Self, OutputError> {
+        Self::new(path, None, inputs)
+    }
+
+    /// For the commands that do not yet name the kind of their output.
     pub fn open(path: &Path, inputs: &[&Path]) -> Result<Self, OutputError> {
+        Self::update(path, inputs)
+    }
+
+    fn new(path: &Path, kind: Option<Kind>, inputs: &[&Path]) -> Result<Self, OutputError> {
         let find = || -> Result<Target, Cause> {
             let target = Target::find(path, inputs)?;
             if let Target::File(file) = &target {
                 check_replaceable(file)?;
+                kind.map_or(Ok(()), |kind| check_loss(file, kind, None))?;
             }
             Ok(target)
         };
-        Ok(Self { path: path.to_owned(), target: find().map_err(|cause| OutputError::new(path, cause))? })
+        let target = find().map_err(|cause| OutputError::new(path, cause))?;
+        Ok(Self { path: path.to_owned(), target, kind })
     }
 
     pub fn path(&self) -> &Path {
@@ -195,10 +205,23 @@ impl Output {
     /// Replaces the file with whatever `fill` writes, or leaves it alone if anything fails.
     pub fn replace(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), OutputError> {
         let written = match &self.target {
-            Target::Stream(stream) => fill_buffered(stream, fill),
-            Target::File(file) => replace_file(file, fill),
+            Target::Stream(stream) => fill_buffered(stream, fill).map_err(Cause::from),
+            Target::File(file) => self.replace_file(file, self.scratch_file()?, fill),
         };
-        written.map_err(|error| OutputError::new(&self.path, error))
+        written.map_err(|cause| OutputError::new(&self.path, cause))
+    }
+
+    /// `fill` may take hours, so it writes to a nameless file, of which a kill leaves nothing behind.
+    fn replace_file(
+        &self,
+        file: &Path,
+        mut scratch: File,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Cause> {
+        fill_buffered(&scratch, fill)?;
+        self.kind.map_or(Ok(()), |kind| check_loss(file, kind, Some(&scratch)))?;
+        scratch.rewind()?;
+        Ok(draft::install(&mut scratch, file)?)
     }
 
     /// A nameless file to gather content in, on the disk that the content is bound for.
@@ -213,7 +236,7 @@ impl Output {
     /// Keeps other processes from updating the file, waiting for them for at most `patience`.
     /// To lose nobody's work, read the file after this and write it before the lock is dropped.
     pub fn lock(&self, patience: Duration) -> Result<Lock, OutputError> {
-        let Target::File(file) = &self.target else { return Ok(Lock(None)) };
+        let Target::File(file) = &self.target else { return Ok(Lock::NONE) };
         // The file itself cannot carry the lock, as every write puts another file in its place.
         let (path, start) = (with_suffix(file, ".lock"), Instant::now());
         loop {
@@ -225,12 +248,15 @@ impl Output {
     }
 }
 
-/// Opens a log, to add to it.
-pub(crate) fn append(path: &Path, inputs: &[&Path]) -> Result<File, OutputError> {
+/// Opens a log, to add to it. Text added to a file of another `kind` would spoil that file.
+pub(crate) fn append(path: &Path, kind: Kind, inputs: &[&Path]) -> Result<File, OutputError> {
     let open = || -> Result<File, Cause> {
         match Target::find(path, inputs)? {
             Target::Stream(stream) => Ok(stream),
-            Target::File(file) => Ok(File::options().append(true).create(true).open(file)?),
+            Target::File(file) => {
+                check_loss(&file, kind, None)?;
+                Ok(File::options().append(true).create(true).open(file)?)
+            }
         }
     };
     open().map_err(|cause| OutputError::new(path, cause))
@@ -249,7 +275,8 @@ pub(crate) fn check_stdout(inputs: &[&Path]) -> Result<(), OutputError> {
 
 /// Tries all that a replacement needs, short of making it.
 fn check_replaceable(file: &Path) -> Result<(), Cause> {
-    match File::options().write(true).open(file) {
+    // NFS grants a shared lock only on a file that is open for reading.
+    match File::options().read(true).write(true).open(file) {
         // A journal, such as the records of a running match, holds this lock.
         Ok(old) if matches!(old.try_lock_shared(), Err(TryLockError::WouldBlock)) => return Err(Cause::Busy),
         Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
@@ -259,12 +286,8 @@ fn check_replaceable(file: &Path) -> Result<(), Cause> {
     if file.file_name().is_none() || ends_in_separator {
         return Err(Cause::Folder);
     }
-    Ok(draft_beside(file).map(drop)?)
-}
-
-/// Unlike a plain temporary file, it has the permissions and attributes of any new file.
-fn draft_beside(file: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".flank-").make_in(folder_of(file), |path| File::create_new(path))
+    draft::remove_abandoned(folder_of(file));
+    Ok(draft::create_beside(file).map(drop)?)
 }
 
 fn fill_buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -273,80 +296,17 @@ fn fill_buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()
     writer.flush()
 }
 
-fn replace_file(file: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let draft = draft_beside(file)?;
-    if let Ok(old) = file.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    fill_buffered(draft.as_file(), fill)?;
-    draft.as_file().sync_all()?;
-    let mut draft = draft.into_temp_path();
-    // On Windows `fs::rename` can replace a file that is open, which `TempPath::persist` cannot.
-    let mut attempts = 1;
-    while let Err(error) = fs::rename(&draft, file) {
-        if attempts == RENAME_ATTEMPTS {
-            return Err(error);
-        }
-        attempts += 1;
-        std::thread::sleep(RETRY_INTERVAL);
-    }
-    draft.disable_cleanup(true);
-    Ok(())
-}
-
-/// The sole right to update a file. It ends when this is dropped, or with the process.
-#[derive(Debug)]
-#[must_use = "the lock ends when it is dropped"]
-pub(crate) struct Lock(Option<(PathBuf, Handle)>);
-
-impl Lock {
-    fn take(path: &Path) -> Result<Self, Cause> {
-        loop {
-            let file = match File::options().read(true).write(true).create(true).truncate(false).open(path) {
-                // Windows says this of a file that its last holder is still removing.
-                Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
-                    return Err(Cause::Busy);
-                }
-                opened => opened?,
-            };
-            lock_exclusively(&file)?;
-            let held = Handle::from_file(file)?;
-            // The last holder may have removed the file between our opening and our locking it.
-            if Handle::from_path(path).is_ok_and(|named| named == held) {
-                return Ok(Self(Some((path.to_owned(), held))));
-            }
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // A file of that name with something in it is the user's own.
-        if let Some((path, held)) = &self.0
-            && held.as_file().metadata().is_ok_and(|found| found.len() == 0)
-        {
-            fs::remove_file(path).ok();
-        }
-    }
-}
-
-pub(super) fn lock_exclusively(file: &File) -> Result<(), Cause> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Cause::Busy),
-        // Some network file systems have no locks, which is no reason to refuse them.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(()),
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_draft() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("kept");
-        let output = Output::open(&path, &[]).unwrap();
+        let output = Output::update(&path, &[]).unwrap();
         assert!(!path.exists());
         output.write(b"old").unwrap();
         let failed = output.replace(|file| {
@@ -362,7 +322,7 @@ mod tests {
     fn updates_under_the_lock_are_never_lost() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("count");
-        let output = Output::open(&path, &[]).unwrap();
+        let output = Output::update(&path, &[]).unwrap();
         let held = output.lock(Duration::ZERO).unwrap();
         assert!(output.lock(Duration::ZERO).unwrap_err().is_busy());
         drop(held);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::TrainError;
 use super::record::Step;
 use crate::sys::framing::{Framing, HEADER_BYTES};
-use crate::sys::journal::{self, Found, Journal};
+use crate::sys::journal::{self, Found, Journal, before_zeros};
 
 pub(crate) const FRAMING: Framing = Framing { magic: *b"FLANKGAM", name: "games file", version: 2 };
 /// The length and the checksum.
@@ -28,9 +28,9 @@ pub(crate) fn frame_block(body: &[u8]) -> Vec<u8> {
 pub(crate) struct GameWriter(Journal);
 
 impl GameWriter {
-    /// Refuses to overwrite a file.
+    /// Refuses a file that holds anything, unless `--overwrite` is given.
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, TrainError> {
-        let mut journal = Journal::open(path, inputs)?;
+        let mut journal = Journal::open_results(path, inputs)?;
         if !journal.is_empty() {
             return Err(TrainError::Exists(path.into()));
         }
@@ -95,7 +95,12 @@ impl Games {
     /// Adds the games of one file, and returns how many bytes follow its last whole block.
     /// They are kept in memory unless `file_index` says which of the files `source` is.
     pub fn index(&mut self, mut source: impl Read, file_index: Option<usize>) -> io::Result<u64> {
-        let header = read_up_to(&mut source, HEADER_BYTES)?;
+        let mut header = read_up_to(&mut source, HEADER_BYTES)?;
+        let header_bytes = header.len() as u64;
+        if FRAMING.magic.starts_with(before_zeros(&header)) {
+            return Ok(header_bytes + journal::replay(source, |_| io::Result::Ok(Found::Torn))?.torn);
+        }
+        header.resize(HEADER_BYTES, 0);
         let version = FRAMING.version_of(&header).map_err(io::Error::other)?;
         let mut offset = HEADER_BYTES as u64;
         let replayed = journal::replay(source, |source: &mut dyn BufRead| {
@@ -109,9 +114,12 @@ impl Games {
                 }
             })?;
             let length = (BLOCK_HEADER_BYTES + body.len()) as u64;
-            let location =
-                file_index.map_or(Location::Memory(body), |index| Location::File { index, offset });
-            self.blocks.push(Block { version, location });
+            // A run whose time is up writes blocks of no games, and eight lost bytes read as one too.
+            if !body.is_empty() {
+                let location =
+                    file_index.map_or(Location::Memory(body), |index| Location::File { index, offset });
+                self.blocks.push(Block { version, location });
+            }
             offset += length;
             Ok(Found::Whole)
         })?;
@@ -167,7 +175,8 @@ fn read_up_to(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The body of the block at `offset`, where `source` stands, unless the file ends within it.
+/// The body of the block at `offset`, where `source` stands, unless it is cut short or ends in
+/// the zeros of a power cut.
 fn read_block(source: &mut dyn Read, offset: u64) -> io::Result<Option<Vec<u8>>> {
     let Ok([length, checksum]) =
         bytemuck::try_pod_read_unaligned::<[u32; 2]>(&read_up_to(source, BLOCK_HEADER_BYTES)?)
@@ -178,7 +187,11 @@ fn read_block(source: &mut dyn Read, offset: u64) -> io::Result<Option<Vec<u8>>>
     if body.len() < length as usize {
         return Ok(None);
     }
-    if crc32fast::hash(&body) == checksum { Ok(Some(body)) } else { Err(corrupt(offset)) }
+    match body.last() {
+        _ if crc32fast::hash(&body) == checksum => Ok(Some(body)),
+        Some(0) => Ok(None),
+        _ => Err(corrupt(offset)),
+    }
 }
 
 /// Calls `visit` with each game of a block's body, and whether it is held out.
@@ -204,4 +217,26 @@ fn for_each_game(
         body = rest;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_cut_at_any_byte_with_any_tail_of_zeros_gives_its_whole_blocks() {
+        let game = |filler: u8| [vec![2], vec![filler; 2 * size_of::<Step>()]].concat();
+        let blocks = [game(1), [game(2), game(0)].concat(), game(3)].map(|body| frame_block(&body));
+        let whole = [FRAMING.header().to_vec(), blocks.concat()].concat();
+        for length in 0..=whole.len() {
+            for zeros in [0, 1, 5, 4096] {
+                let (file, mut games) = ([&whole[..length], &vec![0; zeros]].concat(), Games::default());
+                games.index(&file[..], None).unwrap_or_else(|error| panic!("{length} + {zeros}: {error}"));
+                let ends = (1..=blocks.len()).map(|count| HEADER_BYTES + blocks[..count].concat().len());
+                assert_eq!(games.blocks.len(), ends.filter(|&end| file.starts_with(&whole[..end])).count());
+            }
+        }
+        let hole = [&whole[..HEADER_BYTES + 10], &vec![0; blocks[0].len() - 10], &blocks[1]].concat();
+        assert!(Games::default().index(&hole[..], None).is_err());
+    }
 }

@@ -31,7 +31,7 @@ pub(crate) enum TrainError {
     NoGames,
     #[error("too few games to calibrate on: play some thousands")]
     TooFewGames,
-    #[error("cannot write the games file {}: it exists", .0.display())]
+    #[error("cannot write the games file {}: it exists. Name another file, or add --overwrite", .0.display())]
     Exists(PathBuf),
     #[error(transparent)]
     Output(#[from] OutputError),

@@ -150,6 +150,27 @@ fn a_kill_while_a_receipt_is_written_loses_nothing() {
 }
 
 #[test]
+fn results_cut_at_any_byte_or_ending_in_zeros_are_completed() {
+    let (results, command, input) = (Results::new(), "analyze --csv --level 1 --seed 1 --hash 1", "f5\nc4\n");
+    results.succeed(command, input);
+    let (whole, ledger) = (results.text(), fs::read(results.ledger()).unwrap());
+    let complete = |text: &[u8], ledger: &[u8], zeros: usize| {
+        fs::write(results.path(), [text, &vec![0; zeros]].concat()).unwrap();
+        fs::write(results.ledger(), [ledger, &vec![0; zeros]].concat()).unwrap();
+        results.succeed(command, input);
+        let now = results.text();
+        assert!(now.lines().count() == 3 && !now.contains('\0') && now.starts_with(&whole[..20]), "{now:?}");
+    };
+    for length in 0..=whole.len() {
+        complete(&whole.as_bytes()[..length], &ledger, length % 2 * 4096);
+    }
+    complete(whole.as_bytes(), &ledger, 4096);
+    for length in [0, 5, 40] {
+        complete(b"", &ledger[..length], 4096);
+    }
+}
+
+#[test]
 fn an_earlier_mismatch_still_fails_the_run() {
     let position = random_game(1, 5).position();
     let (results, input) = (Results::new(), format!("{position}; {}:+63;", position.legal_moves()[0]));

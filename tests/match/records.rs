@@ -209,3 +209,52 @@ fn a_file_from_before_setups_were_recorded_resumes_under_its_own_names() {
     }
     assert!(venue.read("games").starts_with(old));
 }
+
+/// `content` and then its CRC-32, as weights and books end. All such files have the same CRC-32.
+fn sealed(content: &str) -> Vec<u8> {
+    [content.as_bytes(), &crc32fast::hash(content.as_bytes()).to_le_bytes()].concat()
+}
+
+#[test]
+fn other_weights_are_noticed_and_records_with_only_a_crc_still_resume() {
+    for engine in [script("weights=net"), format!("init='set weights net' {}", script(""))] {
+        let (venue, engines) = (Venue::new(), [engine, script("pick=last")]);
+        std::fs::write(venue.path("net"), sealed("first")).unwrap();
+        venue.summary(&engines, "--games 2 --out games");
+        let games = venue.read("games");
+        assert_has(&games, "engine 1's file net\":\"2144df1c");
+        std::fs::write(venue.path("net"), sealed("second")).unwrap();
+        let run = venue.run(&engines, "--games 4 --out games --resume");
+        assert_has(&run.stderr, "(engine 1's file net)");
+        assert_eq!((run.code, venue.read("games")), (Some(1), games));
+
+        let mut records = venue.records("games");
+        records[0]["setup"].as_object_mut().unwrap().remove("sha256").unwrap();
+        venue.write("games", &records.iter().map(|record| format!("{record}\n")).collect::<String>());
+        assert_eq!(venue.summary(&engines, "--games 4 --out games --resume")["games"], 4);
+    }
+}
+
+#[test]
+fn a_report_pools_different_builds_only_when_it_was_allowed() {
+    let (venue, engines) = (Venue::new(), [format!("name=new {}", script("weights=net")), script("")]);
+    for (weights, shard) in [("first", 1), ("first", 2), ("second", 3)] {
+        std::fs::write(venue.path("net"), sealed(weights)).unwrap();
+        venue.summary(&engines, &format!("--games 6 --shard {shard}/3 --out {shard}"));
+    }
+    assert_eq!(venue.run(&[], "report 1 2").stderr, "");
+    let refused = venue.run(&[], "report 1 2 3");
+    assert_has(&refused.stderr, "new is not the same build in 2 and in 3");
+    assert_eq!((refused.code, refused.stdout.as_str()), (Some(1), ""));
+    venue.summary(&engines, "--games 6 --out 1 --resume --allow-changed-files");
+    for report in ["report 1 2 3 --allow-changed-files", "report 1"] {
+        let run = venue.run(&[], report);
+        assert_has(&run.stdout, "6 games");
+        assert_has(&run.stderr, "different builds of new count as one");
+    }
+}
+
+#[test]
+fn progress_is_printed_where_no_bar_can_be_drawn() {
+    assert_has(&Venue::new().run(&engines(), "--games 12").stderr, "10 of 12 games: +");
+}

@@ -127,27 +127,7 @@ fn short_endings_are_played_perfectly() {
 }
 
 /// The node limit is out of reach and turns the default move time off, so only the clock ends a search.
-#[test]
-fn every_kind_of_clock_bounds_a_whole_game() {
-    let mut talk = Talk::start("--nodes 1000000000000");
-    for setting in [
-        "time_settings 0 0 0",
-        "time_settings 0.15 0 0",
-        "time_settings 0.02 0.04 10",
-        "kgs-time_settings absolute 0.1",
-        "kgs-time_settings canadian 0 0.02 5",
-        "kgs-time_settings byoyomi 0.02 0.004 3",
-        "kgs-time_settings fischer 0.05 0.003",
-    ] {
-        talk.ok(setting);
-        talk.ok("clear_board");
-        let mut board = Board::start();
-        while !board.is_over() {
-            board = board.play(&talk.ok(&format!("genmove {}", board.colour()))).expect(setting);
-        }
-    }
-}
-
+/// `src/protocol/tests.rs` checks on a simulated machine that every kind of clock is kept to.
 #[test]
 fn time_left_overrules_the_engines_own_clock() {
     for setting in ["time_settings 1000000000 0 0", "time_settings 0 1000000000 1", "kgs-time_settings none"]

@@ -13,14 +13,14 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{BatchError, Refusal};
-use crate::sys::journal::{Found, Journal};
+use crate::sys::journal::json_lines::{Layout, json_line};
+use crate::sys::journal::{Journal, before_zeros};
 use crate::sys::output::{OutputError, with_suffix};
 
 const FORMAT: &str = "flank-resume/1";
 /// How every version of the format begins.
 const MAGIC: &[u8] = br#"{"format":"flank-resume/"#;
-/// Far beyond any receipt; it keeps a file of another kind out of memory.
-const LONGEST_LINE: u64 = 64 << 20;
+const LAYOUT: Layout = Layout { format: FORMAT, longest_line: 64 << 20 };
 /// So many bytes of a result are kept, to tell a torn one from somebody else's short file.
 const OPENING_BYTES: usize = 12;
 
@@ -109,8 +109,7 @@ impl Receipt {
 
     /// Whether `tail` can be what a kill left of the result.
     pub fn is_for_torn(&self, tail: &[u8]) -> bool {
-        // A power cut can leave zeros where the data did not arrive.
-        let written = tail.split(|&byte| byte == 0).next().unwrap_or_default();
+        let written = before_zeros(tail);
         let begins_alike = written.iter().zip(self.opening.bytes()).all(|(&found, wanted)| found == wanted);
         (written.len() as u64) < self.bytes && count_lines(tail) < self.lines && begins_alike
     }
@@ -133,12 +132,10 @@ impl Ledger {
     /// Begins the ledger of an empty results file. Any earlier one has nothing left to speak for.
     pub fn start(results: &Path, inputs: &[&Path], settings: &Settings) -> Result<Self, BatchError> {
         let path = Self::path_for(results);
-        let mut journal = Journal::open(&path, inputs)?;
+        let mut journal = Journal::open_results(&path, inputs)?;
         let mut opening = Vec::new();
-        if !journal.is_empty() {
-            File::open(&path)?.take(MAGIC.len() as u64).read_to_end(&mut opening)?;
-        }
-        if !MAGIC.starts_with(&opening) {
+        journal.read(|file| file.take(MAGIC.len() as u64).read_to_end(&mut opening))?;
+        if !MAGIC.starts_with(before_zeros(&opening)) {
             return Err(BatchError::ForeignLedger(path));
         }
         journal.truncate(0)?;
@@ -160,25 +157,27 @@ impl Ledger {
         let mut journal = Journal::open(&path, inputs)?;
         // The receipts are in order of offset, except where a resumed run did results again.
         // Each ordered stretch is read by a reader of its own, so that memory stays flat.
-        let (mut stretches, mut read, mut last_at) = (Vec::new(), 0, u64::MAX);
-        journal.resume(|reader| -> Result<Found, BatchError> {
-            let mut line = Vec::new();
-            reader.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
-            if read == 0 {
-                check_header(&line, settings, &path)?;
-            } else if !line.ends_with(b"\n") {
-                return Ok(Found::Torn);
-            } else {
-                let receipt: Receipt =
-                    serde_json::from_slice(&line).map_err(|_| Refusal::BadLedger(path.clone()))?;
-                if receipt.at < std::mem::replace(&mut last_at, receipt.at) {
-                    stretches.push(read);
+        let (mut stretches, mut has_header, mut last_at) = (Vec::new(), false, u64::MAX);
+        let damaged = || Refusal::BadLedger(path.clone());
+        let tail = journal.read(|file| {
+            LAYOUT.read(file, |line| -> Result<(), BatchError> {
+                if !std::mem::replace(&mut has_header, true) {
+                    return Ok(check_header(line.text, settings, &path)?);
                 }
-            }
-            read += line.len() as u64;
-            Ok(Found::Whole)
-        })?;
-        stretches.push(read);
+                let receipt: Receipt = serde_json::from_slice(line.text).map_err(|_| damaged())?;
+                if receipt.at < std::mem::replace(&mut last_at, receipt.at) {
+                    stretches.push(line.start);
+                }
+                Ok(())
+            })
+        });
+        let tail = match tail {
+            Ok(tail) if has_header => tail,
+            Err(error @ BatchError::Refused(_)) => return Err(error),
+            _ => return Err(damaged().into()),
+        };
+        journal.mend(&tail)?;
+        stretches.push(journal.len());
         let stretches =
             stretches.into_iter().tuple_windows().map(|(start, end)| read_stretch(&path, start, end));
         let merged = stretches.collect::<io::Result<Vec<_>>>()?.into_iter().kmerge_by(|a, b| a.at < b.at);
@@ -189,18 +188,12 @@ impl Ledger {
         &mut self,
         lines: impl IntoIterator<Item = &'a T>,
     ) -> Result<(), OutputError> {
-        let mut bytes = Vec::new();
-        for line in lines {
-            serde_json::to_writer(&mut bytes, line).expect("text and numbers always serialise");
-            bytes.push(b'\n');
-        }
-        self.0.append(&bytes)
+        self.0.append(lines.into_iter().map(json_line).collect::<String>().as_bytes())
     }
 }
 
 fn check_header(line: &[u8], settings: &Settings, path: &Path) -> Result<(), Refusal> {
-    let header = serde_json::from_slice::<Header>(line).ok().filter(|_| line.ends_with(b"\n"));
-    let header = header.ok_or_else(|| Refusal::BadLedger(path.to_owned()))?;
+    let header: Header = serde_json::from_slice(line).map_err(|_| Refusal::BadLedger(path.to_owned()))?;
     if header.format != FORMAT {
         return Err(Refusal::LedgerFormat { path: path.to_owned(), found: header.format, known: FORMAT });
     }

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::ledger::{Ledger, Outcome, Receipt, Receipts, Settings};
 use super::{BatchError, Entry, Refusal};
 use crate::formats::ReadError;
-use crate::sys::journal::{Found, Journal};
+use crate::sys::journal::{Found, Journal, only_zeros_follow};
 use crate::sys::output::OutputError;
 
 pub(super) struct ResultsFile {
@@ -39,23 +39,22 @@ impl ResultsFile {
         identity: impl Fn(&Entry) -> u32,
         mut skip: impl FnMut(Skipped) -> Result<(), BatchError>,
     ) -> Result<Self, BatchError> {
-        let mut results = Journal::open(path, inputs)?;
-        if results.is_empty() {
+        let mut results = Journal::open_results(path, inputs)?;
+        if results.read(only_zeros_follow)? {
+            results.truncate(0)?;
             let ledger = (!results.is_stream()).then(|| Ledger::start(path, inputs, settings)).transpose()?;
             return Ok(Self { results, ledger });
         }
         let (ledger, receipts) = Ledger::resume(path, inputs, settings)?;
         let (mut receipts, mut at) = (receipts.peekable(), 0);
         results.resume(|reader| -> Result<Found, BatchError> {
+            if reader.fill_buf()?.starts_with(&[0]) {
+                return torn_if_last(reader, at);
+            }
             let (found, mut receipts) = recognise(reader, at, &mut receipts)?;
             // The totals are written again at the end, with whatever this run adds.
             if receipts.iter().any(|receipt| receipt.index == Receipt::FOOTER) {
-                let is_last = reader.fill_buf()?.is_empty();
-                return if is_last {
-                    Ok(Found::Torn)
-                } else {
-                    Err(Refusal::Unproved(at + receipts[0].bytes).into())
-                };
+                return torn_if_last(reader, at + receipts[0].bytes);
             }
             while let Some(Err(error)) = entries.next_if(Result::is_err) {
                 skip(Skipped::BadRecord(error))?;
@@ -113,8 +112,13 @@ fn recognise(
         }
     }
     receipts.retain(|receipt| receipt.is_for_torn(&result));
-    if receipts.is_empty() || !reader.fill_buf()?.is_empty() {
+    if receipts.is_empty() {
         return Err(Refusal::Unproved(at).into());
     }
-    Ok((Found::Torn, receipts))
+    Ok((torn_if_last(reader, at)?, receipts))
+}
+
+/// Whatever else follows is not the run's own, from offset `at` on.
+fn torn_if_last(reader: &mut dyn BufRead, at: u64) -> Result<Found, BatchError> {
+    if only_zeros_follow(reader)? { Ok(Found::Torn) } else { Err(Refusal::Unproved(at).into()) }
 }

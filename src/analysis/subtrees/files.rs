@@ -1,16 +1,17 @@
-//! The plan and the shards' results, as JSON lines. `docs/solver.md` describes both.
+//! The plan and the shards' results, as JSON lines. `docs/reference.md` describes both.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::io::Read;
 
+use anyhow::{Context, anyhow, bail, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Facts, Proof, Subtree};
 use crate::board::Position;
 use crate::sys::journal::Journal;
-use crate::sys::lines::{Line, Lines};
+use crate::sys::journal::json_lines::{Layout, Tail, json_line};
 use crate::sys::output::OutputError;
 
 const PLAN_FORMAT: &str = "flank-plan/1";
@@ -18,16 +19,6 @@ const PROOFS_FORMAT: &str = "flank-subtrees/1";
 /// Each two plies make about ten times as many subtrees.
 pub(crate) const MAX_PLIES: u32 = 8;
 const LONGEST_LINE: usize = 1000;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FileError {
-    #[error("cannot read {}: {}", .0.display(), .1)]
-    Io(PathBuf, io::Error),
-    #[error("{}, line {}: {}", .0.display(), .1, .2)]
-    Line(PathBuf, u64, String),
-    #[error(transparent)]
-    Output(#[from] OutputError),
-}
 
 pub(super) fn position<'de, D: Deserializer<'de>>(source: D) -> Result<Position, D::Error> {
     String::deserialize(source)?.parse().map_err(D::Error::custom)
@@ -52,54 +43,31 @@ struct Header {
     plies: u32,
 }
 
-fn json_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("text and numbers always serialise") + "\n"
-}
-
-/// The lines of one file, with errors that name the place.
-struct Source<'a, R> {
-    path: &'a Path,
-    lines: Lines<R>,
-}
-
-impl<'a> Source<'a, File> {
-    fn open(path: &'a Path) -> Result<Self, FileError> {
-        let file = File::open(path).map_err(|error| FileError::Io(path.into(), error))?;
-        Ok(Self { path, lines: Lines::new(file, LONGEST_LINE) })
-    }
-}
-
-impl<R: Read> Source<'_, R> {
-    fn fault(&self, line: u64, cause: impl ToString) -> FileError {
-        FileError::Line(self.path.into(), line, cause.to_string())
-    }
-
-    fn next_line(&mut self) -> Result<Option<Line>, FileError> {
-        let is_blank =
-            |line: &io::Result<Line>| line.as_ref().is_ok_and(|line| line.bytes.trim_ascii().is_empty());
-        self.lines
-            .find(|line| !is_blank(line))
-            .transpose()
-            .map_err(|error| FileError::Io(self.path.into(), error))
-    }
-
-    fn parse<T: DeserializeOwned>(&self, line: &Line) -> Result<T, FileError> {
-        if line.is_too_long {
-            return Err(self.fault(line.number, format!("it is longer than {LONGEST_LINE} bytes")));
-        }
-        // The parser has seen only this line, so its own count of lines would mislead.
-        let cause = |error: serde_json::Error| error.to_string().replace(" at line 1 column ", " at column ");
-        serde_json::from_slice(&line.bytes).map_err(|error| self.fault(line.number, cause(error)))
-    }
-
-    fn header(&self, line: &Line, format: &str) -> Result<Header, FileError> {
-        let fields = self.parse::<serde_json::Value>(line).unwrap_or_default();
+impl Header {
+    fn parse(line: &[u8], format: &str) -> anyhow::Result<Self> {
+        let fields = parse::<serde_json::Value>(line).unwrap_or_default();
         match fields["format"].as_str() {
-            Some(found) if found == format => self.parse(line),
-            Some(found) => Err(self.fault(line.number, format!("its format is {found:?}, not {format}"))),
-            None => Err(self.fault(line.number, format!("expected the header of a {format} file, in UTF-8"))),
+            Some(found) if found == format => parse(line),
+            Some(found) => bail!("its format is {found:?}, not {format}"),
+            None => bail!("expected the header of a {format} file, in UTF-8"),
         }
     }
+}
+
+fn parse<T: DeserializeOwned>(line: &[u8]) -> anyhow::Result<T> {
+    // The parser has seen only this line, so its own count of lines would mislead.
+    serde_json::from_slice(line)
+        .map_err(|error| anyhow!(error.to_string().replace(" at line 1 column ", " at column ")))
+}
+
+/// Hands each line to `take`, and names the line in any error.
+fn read_lines(
+    source: impl Read,
+    format: &'static str,
+    mut take: impl FnMut(&[u8]) -> anyhow::Result<()>,
+) -> anyhow::Result<Tail> {
+    Layout { format, longest_line: LONGEST_LINE }
+        .read(source, |line| take(line.text).with_context(|| format!("line {}", line.number)))
 }
 
 /// A position and the subtrees of all rounds so far. Rounds only add to them, so each keeps its shard.
@@ -109,35 +77,46 @@ pub(crate) struct Plan {
     pub subtrees: Vec<Subtree>,
 }
 
-/// What a file of results held.
-#[derive(Default)]
+/// What the shards' files held.
 pub(crate) struct Proved {
+    pub facts: Facts,
     pub nodes: u64,
     pub seconds: f64,
-    /// The bytes of its whole lines. A killed shard may have left part of another.
-    length: u64,
-    lacks_line_break: bool,
+    /// A result that is read twice, as from a copy of a file, was worked out only once.
+    seen: HashSet<(Position, u64, u64)>,
+}
+
+impl Proved {
+    fn add(&mut self, proof: &Proof) -> anyhow::Result<()> {
+        ensure!((0.0..1e12).contains(&proof.seconds), "no search takes {} seconds", proof.seconds);
+        self.facts.add(proof)?;
+        if self.seen.insert((proof.position, proof.nodes, proof.seconds.to_bits())) {
+            self.nodes = self.nodes.saturating_add(proof.nodes);
+            self.seconds += proof.seconds;
+        }
+        Ok(())
+    }
 }
 
 impl Plan {
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        let mut source = Source::open(path)?;
-        let first = source.next_line()?.ok_or_else(|| source.fault(1, "it is empty"))?;
-        let Header { position: root, plies, .. } = source.header(&first, PLAN_FORMAT)?;
-        if !(1..=MAX_PLIES).contains(&plies) {
-            return Err(source.fault(first.number, format!("plies must be from 1 to {MAX_PLIES}")));
-        }
-        let mut subtrees = Vec::new();
-        while let Some(line) = source.next_line()? {
-            let subtree: Subtree = source.parse(&line)?;
-            if subtree.position.empties() != root.empties().saturating_sub(plies) {
-                return Err(
-                    source.fault(line.number, format!("it is not {plies} plies below the plan's position"))
-                );
-            }
+    pub fn read(source: impl Read) -> anyhow::Result<Self> {
+        let mut plan: Option<Self> = None;
+        let tail = read_lines(DecodeReaderBytes::new(source), PLAN_FORMAT, |line| {
+            let Some(Self { root, plies, subtrees }) = &mut plan else {
+                let Header { position: root, plies, .. } = Header::parse(line, PLAN_FORMAT)?;
+                ensure!((1..=MAX_PLIES).contains(&plies), "plies must be from 1 to {MAX_PLIES}");
+                plan = Some(Self { root, plies, subtrees: Vec::new() });
+                return Ok(());
+            };
+            let subtree: Subtree = parse(line)?;
+            let is_below = subtree.position.empties() == root.empties().saturating_sub(*plies);
+            ensure!(is_below, "it is not {plies} plies below the plan's position");
             subtrees.push(subtree);
-        }
-        Ok(Self { root, plies, subtrees })
+            Ok(())
+        })?;
+        // A plan is written in one step, so a kill never cuts one.
+        ensure!(!tail.is_torn, "its last line is cut short: copy the plan again");
+        plan.context("it is empty")
     }
 
     fn header(&self, format: &str) -> String {
@@ -148,35 +127,22 @@ impl Plan {
         std::iter::once(self.header(PLAN_FORMAT)).chain(self.subtrees.iter().map(json_line)).collect()
     }
 
-    pub fn no_facts(&self) -> Facts {
-        Facts::new(self.root, self.plies)
+    pub fn nothing_proved(&self) -> Proved {
+        Proved { facts: Facts::new(self.root, self.plies), nodes: 0, seconds: 0.0, seen: HashSet::new() }
     }
 
-    /// Adds to `facts` the results in a shard's file.
-    pub fn read_proofs(&self, path: &Path, facts: &mut Facts) -> Result<Proved, FileError> {
-        let (mut source, mut proved) = (Source::open(path)?, Proved::default());
-        while let Some(line) = source.next_line()? {
-            let is_cut_short = serde_json::from_slice::<serde::de::IgnoredAny>(&line.bytes)
-                .is_err_and(|error| error.is_eof());
-            if !line.is_terminated && is_cut_short && proved.length > 0 {
-                break;
+    /// Adds to `proved` the results in a shard's file, or in several that were joined.
+    pub fn read_proofs(&self, source: impl Read, proved: &mut Proved) -> anyhow::Result<Tail> {
+        let mut has_header = false;
+        read_lines(source, PROOFS_FORMAT, |line| {
+            if has_header && parse::<serde_json::Value>(line)?.get("format").is_none() {
+                return proved.add(&parse(line)?);
             }
-            if proved.length == 0 {
-                let header = source.header(&line, PROOFS_FORMAT)?;
-                if (header.position, header.plies) != (self.root, self.plies) {
-                    return Err(
-                        source.fault(line.number, "it is for another position or depth than the plan")
-                    );
-                }
-            } else {
-                let proof: Proof = source.parse(&line)?;
-                facts.add(&proof).map_err(|error| source.fault(line.number, error))?;
-                proved.nodes = proved.nodes.saturating_add(proof.nodes);
-                proved.seconds += proof.seconds;
-            }
-            (proved.length, proved.lacks_line_break) = (line.end, !line.is_terminated);
-        }
-        Ok(proved)
+            let header = Header::parse(line, PROOFS_FORMAT)?;
+            has_header = (header.position, header.plies) == (self.root, self.plies);
+            ensure!(has_header, "it is for another position or depth than the plan");
+            Ok(())
+        })
     }
 }
 
@@ -184,24 +150,55 @@ impl Plan {
 pub(crate) struct ProofFile(Journal);
 
 impl ProofFile {
-    /// Adds to `facts` what the `journal` at `path` holds. An error leaves it whole.
-    pub fn resume(
-        mut journal: Journal,
-        path: &Path,
-        plan: &Plan,
-        facts: &mut Facts,
-    ) -> Result<Self, FileError> {
-        let proved = if journal.is_empty() { Proved::default() } else { plan.read_proofs(path, facts)? };
-        journal.truncate(proved.length)?;
-        if proved.length == 0 {
+    /// Adds to `proved` what the `journal` holds. An error leaves the file whole.
+    pub fn resume(mut journal: Journal, plan: &Plan, proved: &mut Proved) -> anyhow::Result<Self> {
+        let tail = journal.read(|file| plan.read_proofs(file, proved))?;
+        journal.mend(&tail)?;
+        if !tail.has_lines {
             journal.append(plan.header(PROOFS_FORMAT).as_bytes())?;
-        } else if proved.lacks_line_break {
-            journal.append(b"\n")?;
         }
         Ok(Self(journal))
     }
 
     pub fn append(&mut self, proof: &Proof) -> Result<(), OutputError> {
         self.0.append(json_line(proof).as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PLAN: &[u8] = include_bytes!("../../../tests/fixtures/plan-v1.jsonl");
+    const PROOFS: &[u8] = include_bytes!("../../../tests/fixtures/subtrees-v1.jsonl");
+
+    #[test]
+    fn a_shard_cut_at_any_byte_resumes_after_its_whole_lines() {
+        let (plan, folder) = (Plan::read(PLAN).unwrap(), tempfile::tempdir().unwrap());
+        let (path, lines) = (folder.path().join("shard"), PROOFS.split_inclusive(|&byte| byte == b'\n'));
+        for length in 0..=PROOFS.len() {
+            for zeros in [0, 2 * LONGEST_LINE] {
+                std::fs::write(&path, [&PROOFS[..length], &vec![0; zeros]].concat()).unwrap();
+                let mut proved = plan.nothing_proved();
+                ProofFile::resume(Journal::open(&path, &[]).unwrap(), &plan, &mut proved).unwrap();
+                let whole = PROOFS[..length].iter().filter(|&&byte| byte == b'}').count().max(1);
+                assert_eq!(
+                    std::fs::read(&path).unwrap(),
+                    lines.clone().take(whole).collect::<Vec<_>>().concat()
+                );
+                assert_eq!(proved.seen.len(), whole - 1);
+            }
+        }
+    }
+
+    #[test]
+    fn joined_and_repeated_files_count_each_result_once() {
+        let plan = Plan::read(PLAN).unwrap();
+        let [once, twice] = [1, 2].map(|copies| {
+            let mut proved = plan.nothing_proved();
+            plan.read_proofs(&PROOFS.repeat(copies)[..], &mut proved).unwrap();
+            (proved.nodes, proved.seconds, proved.facts.solution().unwrap())
+        });
+        assert_eq!(once, twice);
     }
 }

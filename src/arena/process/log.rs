@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use crate::kinds;
 use crate::sys::output::{self, OutputError};
 
 /// What is kept of an engine's output between two notes, so that a flood cannot fill the disk.
@@ -23,7 +24,7 @@ struct Writer {
 
 impl Log {
     pub fn append_to(path: &Path) -> Result<Self, OutputError> {
-        let file = output::append(path, &[])?;
+        let file = output::append(path, kinds::LOG, &[])?;
         let writer = Writer { file, opened: Instant::now(), bytes_left: BYTES_BETWEEN_NOTES };
         Ok(Self(Some(Arc::new(Mutex::new(writer)))))
     }

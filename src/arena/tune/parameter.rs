@@ -42,7 +42,9 @@ impl Parameter {
         );
         let number = |text: &str| {
             let number = text.parse().ok().filter(|number: &f64| number.abs() <= LARGEST);
-            number.with_context(|| format!("{name} has {text:?} where a number should be"))
+            let advice =
+                if text.contains(',') { ": write it with a decimal point and no commas" } else { "" };
+            number.with_context(|| format!("{name} has {text:?} where a number should be{advice}"))
         };
         let optional = |index: usize| {
             optional.get(index).filter(|text| !text.is_empty()).map(|text| number(text)).transpose()
@@ -68,10 +70,15 @@ impl Parameter {
         Ok(Self { name: name.to_owned(), is_integer, start, min, max, step, rate })
     }
 
-    /// Reads CSV with one parameter a row. A header row may give the columns in another order.
+    /// Reads CSV with one parameter a row, and commas, semicolons or tabs between its cells.
+    /// A header row may give the columns in another order.
     pub fn read_list(source: impl Read) -> anyhow::Result<Vec<Self>> {
         let text = read_settings(source)?;
+        // A name or a title comes first in a row, so the first of these marks is the one between cells.
+        let mut content = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::bytes);
+        let delimiter = content.find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(delimiter);
         reader.has_headers(false).flexible(true).trim(csv::Trim::All).comment(Some(b'#'));
         let mut rows = reader.from_reader(text.as_bytes()).into_records().collect::<Result<Vec<_>, _>>()?;
         rows.retain(|row| row.iter().any(|field| !field.is_empty()));
@@ -148,6 +155,16 @@ mod tests {
             list.iter().map(ToString::to_string).collect::<Vec<_>>(),
             ["a b,int,3,0,4,0.5", "c,float,0.5,-1,1,0.2,0.002"]
         );
+    }
+
+    #[test]
+    fn cells_may_be_parted_by_semicolons_or_tabs_but_a_decimal_comma_is_named() {
+        for delimiter in [";", "\t"] {
+            let text = "# a, b\nname,type,start,min,max\nc,float,0.5,-1,1".replace(',', delimiter);
+            assert_eq!(Parameter::read_list(text.as_bytes()).unwrap()[0].to_string(), "c,float,0.5,-1,1,0.1");
+            let error = Parameter::read_list(text.replace('.', ",").as_bytes()).unwrap_err();
+            assert!(format!("{error:#}").contains("decimal point"), "{error:#}");
+        }
     }
 
     #[test]

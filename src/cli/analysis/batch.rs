@@ -14,7 +14,7 @@ use crate::book::Book;
 use crate::cli::options::{EngineArgs, LimitArgs};
 use crate::engine::Options;
 use crate::formats::{RecordId, Source};
-use crate::sys::output::{self, Output};
+use crate::sys::output::{self, Kind, Output};
 
 #[derive(clap::Args)]
 pub(super) struct BatchArgs {
@@ -108,8 +108,8 @@ impl<'a> Run<'a> {
     }
 
     /// Opens a second output, such as a picture.
-    pub fn open(&self, path: Option<&Path>) -> anyhow::Result<Option<Output>> {
-        Ok(path.map(|path| Output::open(path, &self.inputs())).transpose()?)
+    pub fn open(&self, path: Option<&Path>, kind: Kind) -> anyhow::Result<Option<Output>> {
+        Ok(path.map(|path| Output::replacing(path, kind, &self.inputs())).transpose()?)
     }
 
     pub fn answer(&self, job: &impl Job, collector: &mut impl Collector) -> anyhow::Result<BatchTotals> {
@@ -133,7 +133,7 @@ impl<'a> Run<'a> {
         totals.map_err(|error| match (error, self.out) {
             (BatchError::Refused(refusal), Some(path)) => anyhow::anyhow!(
                 "cannot resume {}: {refusal}. It is left as it is: repeat the earlier command, name another \
-                 file, or remove this one to start again",
+                 file, or add --overwrite to start again",
                 path.display()
             ),
             (BatchError::Io(error), Some(path)) => {

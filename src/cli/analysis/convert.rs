@@ -13,6 +13,7 @@ use crate::analysis::batch::{Console, Selection};
 use crate::cli::Outcome;
 use crate::cli::study::FilterArgs;
 use crate::formats::{Format, Source};
+use crate::kinds;
 use crate::sys::output::{self, Output};
 
 #[derive(clap::Args)]
@@ -53,7 +54,11 @@ pub(super) fn run(args: &Args) -> Outcome {
     };
     let inputs: Vec<_> = selection.sources.iter().filter_map(Source::path).collect();
     output::check_stdout(&inputs)?;
-    let out = args.out.as_deref().map(|path| Output::open(path, &inputs)).transpose()?;
+    let out = args
+        .out
+        .as_deref()
+        .map(|path| Output::replacing(path, kinds::games(args.to), &inputs))
+        .transpose()?;
 
     let shows_results = out.is_none() && io::stdout().is_terminal();
     let terminal = if shows_results { Terminal::without_bar() } else { Terminal::with_bar(&selection) };
@@ -81,7 +86,7 @@ struct Conversion<'a> {
 }
 
 impl Conversion<'_> {
-    /// A mistyped input must not leave an empty file in the place of a good one.
+    /// A mistyped input leaves no empty file behind.
     fn fill_file(&mut self, file: &mut dyn Write) -> io::Result<()> {
         self.write(file, false)?;
         if self.written == 0 && self.faults > 0 {

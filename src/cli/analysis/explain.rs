@@ -13,6 +13,7 @@ use crate::cli::options::{EngineArgs, LimitArgs};
 use crate::cli::{Outcome, notice};
 use crate::engine::{Cancelled, Engine};
 use crate::formats::GameRecord;
+use crate::kinds;
 use crate::openings::opening_name;
 use crate::search::Cancel;
 
@@ -50,7 +51,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     run.selection.empties = args.position.empties();
     run.estimates_to(&args.limits)?;
     let options = StudyOptions::default().book(args.book.open(&mut run)?).limits(args.limits.limits());
-    let svg = run.open(args.svg.as_deref())?;
+    let svg = run.open(args.svg.as_deref(), kinds::PICTURE)?;
 
     let mut first = FirstPicture(None);
     let totals = run.answer(&Explain { options, json, draws: svg.is_some() }, &mut first)?;

@@ -19,6 +19,7 @@ use crate::cli::{BadUsage, Outcome};
 use crate::database::Filter;
 use crate::engine::{Cancelled, Engine};
 use crate::formats::{Format, GameRecord};
+use crate::kinds;
 use crate::search::Cancel;
 use crate::sys::output::Output;
 
@@ -112,7 +113,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     run.settings.set("--skip", args.skip).set("--exact", args.exact);
     let options = StudyOptions::default().book(args.book.open(&mut run)?);
     let options = options.limits(args.limits.limits()).exact(args.exact).skip(args.skip);
-    let html = run.open(args.html.as_deref())?;
+    let html = run.open(args.html.as_deref(), kinds::WEB_PAGE)?;
 
     let shows_totals = args.totals || layout == Layout::Text;
     let mut gathered = Gathered {

@@ -1,23 +1,26 @@
 //! `flank split`, `flank solve --plan` and `flank merge`: one solve on many machines.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
+use encoding_rs_io::DecodeReaderBytes;
 use serde::Serialize;
 
 use super::console::Terminal;
 use super::input::InputArgs;
 use super::ticker::TickerArgs;
 use crate::analysis::batch::Console;
-use crate::analysis::subtrees::files::{MAX_PLIES, Plan, ProofFile};
+use crate::analysis::subtrees::files::{MAX_PLIES, Plan, ProofFile, Proved};
 use crate::analysis::subtrees::{self, Facts, Subtree};
 use crate::analysis::{board_and_side, counted};
 use crate::board::{Move, Position};
 use crate::cli::options::EngineArgs;
 use crate::cli::{BadUsage, Outcome, notice, progress};
 use crate::formats::Source;
+use crate::kinds;
 use crate::sys::journal::Journal;
 use crate::sys::output::{self, Output};
 use crate::sys::shard::Shard;
@@ -71,6 +74,13 @@ pub(in crate::cli) struct MergeArgs {
     engine: EngineArgs,
 }
 
+fn read<T>(path: &Path, parse: impl FnOnce(File) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    File::open(path)
+        .map_err(Into::into)
+        .and_then(parse)
+        .with_context(|| format!("cannot read {}", path.display()))
+}
+
 fn next_subtrees(facts: &Facts, engine: &EngineArgs) -> anyhow::Result<Vec<Subtree>> {
     let empties = facts.root.empties();
     if empties > MAX_EMPTIES {
@@ -90,7 +100,7 @@ pub(super) fn split(args: &SplitArgs) -> Outcome {
     }
     let inputs: Vec<_> =
         selection.sources.iter().filter_map(Source::path).chain(weights.as_deref()).collect();
-    let out = Output::open(&args.out, &inputs)?;
+    let out = Output::replacing(&args.out, kinds::PLAN, &inputs)?;
     let mut entries = selection.entries(None);
     let root = match (entries.next().transpose()?, entries.next().transpose()?) {
         (Some(entry), None) => entry.record.game.position(),
@@ -111,11 +121,12 @@ pub(super) fn prove(
     ticker: &TickerArgs,
     engine: &EngineArgs,
 ) -> Outcome {
-    let (plan, weights) = (Plan::read(plan_path)?, engine.options().weights);
+    let (plan, weights) = (read(plan_path, Plan::read)?, engine.options().weights);
     let inputs: Vec<_> = weights.as_deref().into_iter().chain([plan_path]).collect();
-    let (mut facts, mut engine) = (plan.no_facts(), engine.engine()?);
-    let mut file = ProofFile::resume(Journal::open(out, &inputs)?, out, &plan, &mut facts)?;
-    let is_to_do = |&(index, subtree): &(u64, Subtree)| shard.holds(index) && !facts.settles(subtree);
+    let (mut proved, mut engine) = (plan.nothing_proved(), engine.engine()?);
+    let mut file = ProofFile::resume(Journal::open_results(out, &inputs)?, &plan, &mut proved)
+        .with_context(|| format!("cannot resume {}", out.display()))?;
+    let is_to_do = |&(index, subtree): &(u64, Subtree)| shard.holds(index) && !proved.facts.settles(subtree);
     let to_do: Vec<_> = (0..).zip(plan.subtrees).filter(is_to_do).collect();
     let terminal = Terminal::with_total(to_do.len() as u64);
     // The table is kept from one to the next, since neighbouring subtrees share many positions.
@@ -145,12 +156,12 @@ pub(super) fn merge(args: &MergeArgs) -> Outcome {
     let results: Vec<_> =
         args.results.iter().map(PathBuf::as_path).filter(|&path| path != args.plan).collect();
     output::check_stdout(&[&results[..], &[&args.plan]].concat())?;
-    let mut plan = Plan::read(&args.plan)?;
-    let (mut facts, mut nodes, mut seconds) = (plan.no_facts(), 0u64, 0.0);
+    let mut plan = read(&args.plan, Plan::read)?;
+    let mut proved = plan.nothing_proved();
     for path in &results {
-        let proved = plan.read_proofs(path, &mut facts)?;
-        (nodes, seconds) = (nodes.saturating_add(proved.nodes), seconds + proved.seconds);
+        read(path, |file| plan.read_proofs(DecodeReaderBytes::new(file), &mut proved))?;
     }
+    let Proved { facts, nodes, seconds, .. } = proved;
 
     if let Some((score, best)) = facts.solution() {
         let merged =
@@ -170,7 +181,7 @@ pub(super) fn merge(args: &MergeArgs) -> Outcome {
     let cause = if missing > 0 {
         format!("there is no result yet for {} of {}", missing, counted(plan.subtrees.len(), "subtree"))
     } else {
-        let out = Output::open(&args.plan, &results)?;
+        let out = Output::update(&args.plan, &results)?;
         let more = next_subtrees(&facts, &args.engine)?;
         plan.subtrees.extend(&more);
         out.write(plan.to_text().as_bytes())?;

@@ -27,15 +27,12 @@ struct EventFile {
     seed: Option<Value>,
     concurrency: Option<Value>,
     tc: Option<Value>,
-    #[serde(alias = "move_time")]
     move_time: Option<Value>,
     depth: Option<Value>,
     nodes: Option<Value>,
     margin: Option<Value>,
-    #[serde(alias = "hang_limit")]
     hang_limit: Option<Value>,
     out: Option<Value>,
-    #[serde(alias = "log_dir")]
     log_dir: Option<Value>,
 }
 
@@ -118,7 +115,7 @@ fn parse_engine(table: &BTreeMap<String, Value>) -> anyhow::Result<Entrant> {
     };
     let mut entrant: Entrant = command.parse()?;
     for (key, value) in table.iter().filter(|(key, _)| *key != "command") {
-        value.texts().iter().try_for_each(|text| entrant.set(&key.replace('_', "-"), text))?;
+        value.texts().iter().try_for_each(|text| entrant.set(key, text))?;
     }
     Ok(entrant)
 }

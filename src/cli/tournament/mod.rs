@@ -4,6 +4,7 @@ mod config;
 mod interrupt;
 mod openings;
 mod play;
+mod progress;
 mod report;
 mod settings;
 mod table;

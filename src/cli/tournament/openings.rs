@@ -8,6 +8,8 @@ use anyhow::{Context, ensure};
 
 use crate::cli::options::{EngineArgs, from_one_to};
 use crate::cli::{Outcome, progress};
+use crate::formats::Format;
+use crate::kinds;
 use crate::openings::Recipe;
 use crate::search::Limits;
 use crate::sys::output::Output;
@@ -45,8 +47,11 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let weights = args.engine.options().weights;
-    let out =
-        args.out.as_deref().map(|path| Output::open(path, weights.as_deref().as_slice())).transpose()?;
+    let out = args
+        .out
+        .as_deref()
+        .map(|path| Output::replacing(path, kinds::games(Format::Transcript), weights.as_deref().as_slice()))
+        .transpose()?;
     let mut engine = args.engine.engine()?;
     let recipe = Recipe { plies: args.plies, max_score: args.max_score, depth: args.depth, seed: args.seed };
     let games = recipe.generate(|position, depth| {

@@ -1,13 +1,13 @@
 //! `flank match`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
+use super::progress::Progress;
 use super::settings::{Conditions, parse_engine, parse_games};
 use super::{config, interrupt, report, table};
 use crate::arena::stats::Sprt;
 use crate::arena::{Entrant, Event, MatchRecord, Schedule};
-use crate::cli::{BadUsage, Outcome, notice, progress};
+use crate::cli::{BadUsage, Outcome, notice};
 use crate::sys::shard::Shard;
 
 const DEFAULT_GAMES: u64 = 100;
@@ -43,6 +43,7 @@ pub(in crate::cli) struct Args {
 
     /// Stop once the first engine is shown to be ELO1 rather than ELO0 ahead, or the reverse
     ///
+    /// The bounds are logistic Elo, not the normalized Elo that fastchess uses by default.
     /// The error rates are 5 %; ELO0,ELO1,ALPHA,BETA sets others.
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     pub(super) sprt: Option<Sprt>,
@@ -78,21 +79,12 @@ pub(super) fn run(mut args: Args) -> Outcome {
     };
 
     interrupt::catch()?;
-    let bar = progress::bar(Some(event.schedule.games())).with_position(results.tally.games());
-    bar.reset_eta();
-    if !bar.is_hidden() {
-        bar.set_message(table::running_score(&results.tally));
-        bar.enable_steady_tick(Duration::from_millis(500));
-    }
-    let outcome = event.run(&mut results, |record, tally| {
-        remarks(record).for_each(|remark| bar.suspend(|| notice(remark)));
-        if !bar.is_hidden() {
-            bar.set_message(table::running_score(tally));
-            bar.inc(1);
-        }
-    });
-    bar.finish_and_clear();
-    outcome?;
+    let progress = Progress::new(event.schedule.games(), results.tally.games());
+    event.run(&mut results, |record, tally| {
+        remarks(record).for_each(|remark| progress.remark(remark));
+        progress.show(tally.games(), || table::running_score(tally));
+    })?;
+    drop(progress);
 
     table::print(&results.tally.summary(), conditions.json)?;
     Ok(interrupt::exit_code(conditions.out.is_some()))

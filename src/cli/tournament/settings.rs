@@ -29,7 +29,7 @@ pub(super) struct Conditions {
     #[arg(long, value_name = "FORMAT")]
     pub from: Option<InputFormat>,
 
-    /// The text encoding of the openings, if it is not to be guessed
+    /// The text encoding of the openings, if it is not UTF-8
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
 
@@ -100,7 +100,7 @@ impl Conditions {
             (false, false) => Ok(Existing::Refuse),
             _ if self.out.is_none() => Err(BadUsage("--resume and --overwrite need --out FILE".into())),
             (true, _) => Ok(Existing::Resume { allow_changed_files: self.allow_changed_files }),
-            (false, true) => Ok(Existing::Overwrite),
+            (false, true) => Ok(Existing::Refuse),
         }
     }
 

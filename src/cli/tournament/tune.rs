@@ -3,20 +3,17 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Context;
 use itertools::Itertools;
 
+use super::progress::Progress;
 use super::settings::{Conditions, parse_engine, parse_games};
 use super::{interrupt, table};
 use crate::arena::Entrant;
 use crate::arena::tune::{Estimate, Parameter, Plan, Tuner, add_placeholders};
-use crate::cli::{BadUsage, Outcome, notice, progress};
+use crate::cli::{BadUsage, Outcome, notice};
 use crate::sys::shard::Shard;
-
-/// Where no progress bar can be drawn, a run prints this many lines of progress instead.
-const PROGRESS_LINES: u64 = 20;
 
 const EXAMPLES: &str = "Examples:
   flank tune --engine './engine --margin {margin}' --param margin,int,100,0,400 --tc 1+0.01 --out tune.jsonl
@@ -75,24 +72,14 @@ pub(super) fn run(args: &Args) -> Outcome {
     }
 
     interrupt::catch()?;
-    let (games, played) = (2 * plan.trials * plan.pairs_per_trial, tuner.estimate().games);
-    let bar = progress::bar(Some(games)).with_position(played);
-    bar.reset_eta();
-    let lines_due = |played: u64| played * PROGRESS_LINES / games;
-    let lines_printed = AtomicU64::new(lines_due(played));
-    let outcome = tuner.run(|estimate, faults| {
-        faults.iter().for_each(|fault| bar.suspend(|| notice(fault)));
+    let progress = Progress::new(2 * plan.trials * plan.pairs_per_trial, tuner.estimate().games);
+    tuner.run(|estimate, faults| {
+        faults.iter().for_each(|fault| progress.remark(fault));
         let values =
-            estimate.parameters.iter().map(|tuned| format!("{}={}", tuned.name, tuned.value)).join(" ");
-        let due = lines_due(estimate.games);
-        if bar.is_hidden() && lines_printed.swap(due, Ordering::Relaxed) < due {
-            notice(format_args!("{} of {games} games: {values}", estimate.games));
-        }
-        bar.set_message(values);
-        bar.set_position(estimate.games);
-    });
-    bar.finish_and_clear();
-    outcome?;
+            || estimate.parameters.iter().map(|tuned| format!("{}={}", tuned.name, tuned.value)).join(" ");
+        progress.show(estimate.games, values);
+    })?;
+    drop(progress);
 
     print(&tuner.estimate(), conditions.json)?;
     Ok(interrupt::exit_code(conditions.out.is_some()))

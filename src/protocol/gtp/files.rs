@@ -6,6 +6,7 @@ use super::history::History;
 use super::request::Request;
 use super::{Answer, Session, done};
 use crate::formats::{Format, read_game};
+use crate::kinds;
 use crate::sys::output::Output;
 
 impl Session {
@@ -33,8 +34,9 @@ impl Session {
         if matches!(&*request.rest, "" | "-") {
             return Ok(text);
         }
-        let written = Output::open(request.rest.as_ref(), &self.player.files())
-            .and_then(|file| file.write(text.as_bytes()));
+        let written =
+            Output::replacing(request.rest.as_ref(), kinds::games(Format::Sgf), &self.player.files())
+                .and_then(|file| file.write(text.as_bytes()));
         written.map_err(|error| format!("cannot write file: {:.400}", error.to_string()))?;
         done()
     }

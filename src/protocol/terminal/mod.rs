@@ -16,6 +16,7 @@ use super::outbox::Outbox;
 use crate::board::{Color, Move};
 use crate::clock::TimeControl;
 use crate::formats::{Format, GameRecord, read_game};
+use crate::kinds;
 use crate::player::{Hints, HumanGame, PlayError, Player, Start};
 use crate::search::{Cancel, Certainty, Line};
 use crate::sys::output::Output;
@@ -222,7 +223,8 @@ impl Session {
         }
         let format = Format::for_path(path).unwrap_or(Format::Ggf);
         let record = self.game.named_record(self.player.level());
-        Output::open(path, &self.player.files())?.write(format.write(&record).as_bytes())?;
+        Output::replacing(path, kinds::games(format), &self.player.files())?
+            .write(format.write(&record).as_bytes())?;
         Ok(sentence(&format!("saved {}", path.display())))
     }
 }
