@@ -10,7 +10,8 @@ pub(crate) const PICTURE: Kind = Kind::beginning("an SVG picture", &[b"<svg "]);
 pub(crate) const MAN_PAGE: Kind = Kind::beginning("a man page", &[br".ie \n(.g", b".TH "]);
 pub(crate) const WEIGHTS: Kind = Kind::beginning("weights", &[b"FLANKEVL"]);
 pub(crate) const PLAN: Kind = Kind::beginning("a plan", &[br#"{"format":"flank-plan/"#]);
-pub(crate) const BOOK: Kind = Kind::beginning("a book", &[b"FLANKBOK"]).irreplaceable();
+pub(crate) const BOOK: Kind =
+    Kind::beginning("a book", &[b"FLANKBOK", b"FLANKBKP", b"XADEKOOB", b"DICUORAGE"]).irreplaceable();
 pub(crate) const BOOK_EXPORT: Kind = Kind::beginning("an exported book", &[br#"{"board":""#]);
 
 /// A log may be shared with other programs, so it is any text that is neither data nor games.

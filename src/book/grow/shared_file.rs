@@ -35,7 +35,7 @@ pub(crate) enum SaveError {
 impl SharedFile {
     /// Checks that `path` can be written and is none of `inputs`.
     pub fn open(path: &Path, inputs: &[&Path]) -> Result<Self, SaveError> {
-        Ok(Self { output: Output::open(path, inputs)? })
+        Ok(Self { output: Output::update(path, inputs)? })
     }
 
     /// The book in the file, which is `known` itself if nobody has saved since that was read. `None` if

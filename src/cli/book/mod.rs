@@ -16,7 +16,8 @@ use crate::board::{Game, Score};
 use crate::book::grow::{LOCK_PATIENCE, SaveError};
 use crate::book::{Book, BookFormat};
 use crate::formats::{ReadOptions, Source};
-use crate::sys::output::Output;
+use crate::kinds;
+use crate::sys::output::{self, Output};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -69,7 +70,12 @@ pub(super) fn run(Command::Book(action): Command) -> Outcome {
 
 fn merge(args: &MergeArgs) -> anyhow::Result<()> {
     // The output may be one of the books, which a build must not save between our reading and writing.
-    let out = Output::open(&args.out, &[])?;
+    let paths: Vec<_> = args.books.iter().map(PathBuf::as_path).collect();
+    let out = if output::is_one_of(&args.out, &paths) {
+        Output::update(&args.out, &[])
+    } else {
+        Output::replacing(&args.out, kinds::BOOK, &[])
+    }?;
     let _lock = out.lock(LOCK_PATIENCE)?;
     let mut books = args.books.iter().map(Book::load).collect::<Result<Vec<_>, _>>()?;
     books.extend(args.built_in.then(Book::built_in));

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::{BookArg, opening, summary};
 use crate::board::{Game, Move, Position, Score};
 use crate::book::{Book, BookFormat};
+use crate::kinds;
 use crate::sys::output::{self, Output};
 
 #[derive(clap::Args)]
@@ -132,7 +133,10 @@ pub(super) fn export(args: &ExportArgs) -> anyhow::Result<()> {
         out.flush()
     };
     match &args.out {
-        Some(path) => Output::open(path, input.as_slice())?.replace(fill)?,
+        Some(path) => {
+            let kind = args.format().map_or(kinds::BOOK_EXPORT, |_| kinds::BOOK);
+            Output::replacing(path, kind, input.as_slice())?.replace(fill)?;
+        }
         None => {
             output::check_stdout(input.as_slice())?;
             fill(&mut BufWriter::new(io::stdout().lock()))?;
