@@ -28,7 +28,7 @@ mod sys;
 mod arena;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 mod database;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -39,6 +39,9 @@ mod kinds;
 mod protocol;
 #[cfg(feature = "cli")]
 mod server;
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod study;
 #[cfg(feature = "cli")]
 mod train;
 

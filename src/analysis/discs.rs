@@ -8,6 +8,7 @@ use crate::board::Score;
 /// Discs to the nearest hundredth, so that printed scores and their differences agree exactly.
 /// A whole number is written without decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Discs(i32);
 
 impl Discs {

@@ -13,8 +13,10 @@ mod effects;
 mod explanation;
 mod facts;
 pub(crate) mod options;
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 pub(crate) mod page;
+#[cfg(feature = "study")]
+pub(crate) mod puzzle;
 pub(crate) mod render;
 pub(crate) mod review;
 mod scores;

@@ -4,76 +4,101 @@
 //! in `Origin`, or, if the page has made its own name resolve to this address, in `Host`. So both
 //! must be ours.
 
-use std::io::{self, Read};
+use std::convert::Infallible;
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
 use std::time::Duration;
 
-use oxhttp::ListeningServer;
-use oxhttp::model::header::{
-    ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::header::{
+    ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, HeaderValue, ORIGIN,
+    X_CONTENT_TYPE_OPTIONS,
 };
-use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
 
-use super::{Refusal, Server, assets, routes};
+use super::{Call, Endpoint, Server, assets};
+use crate::study::{Error, ErrorKind};
 
-const MOST_CONNECTIONS: usize = 128;
-/// A connection that says nothing for this long is closed.
-const IDLE_TIME: Duration = Duration::from_secs(900);
+/// A connection that brings no request for this long is closed.
+const IDLE_TIME: Duration = Duration::from_secs(120);
+/// When the system refuses a connection, as it does when too many are open, the next waits this long.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
 const JSON: &str = "application/json";
 
-/// Serves on the first of `ports` that is free, where 0 is any port, and says which it was.
-pub(crate) fn listen(server: Server, ports: &[u16]) -> io::Result<(u16, ListeningServer)> {
-    // oxhttp does not tell which port it was given, so one is found first.
+type Response = hyper::Response<Full<Bytes>>;
+
+/// Takes the first of `ports` that is free, where 0 is any port.
+pub(crate) fn listen(ports: &[u16]) -> io::Result<TcpListener> {
     let addresses: Vec<_> = ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();
-    let address = TcpListener::bind::<&[_]>(&addresses)?.local_addr()?;
-    let listening = oxhttp::Server::new(move |request| respond(&server, address.port(), request))
-        .bind(address)
-        .with_max_concurrent_connections(MOST_CONNECTIONS)
-        .with_global_timeout(IDLE_TIME)
-        .spawn()?;
-    Ok((address.port(), listening))
+    TcpListener::bind::<&[_]>(&addresses)
 }
 
-fn respond(server: &Server, port: u16, request: &mut Request<Body>) -> Response<Body> {
-    let (status, kind, body) = match answer(server, port, request) {
-        Ok((kind, body)) => (200, kind, body),
-        Err(Refusal { status, message }) => (status, JSON, format!("{}\n", json!({"error": message})).into()),
+/// Serves until the program ends. One thread moves the bytes, and each request's work has a thread of its own.
+pub(crate) fn serve(server: Server, listener: TcpListener) -> io::Result<()> {
+    let (server, port) = (Arc::new(server), listener.local_addr()?.port());
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        loop {
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(ACCEPT_PAUSE).await;
+                continue;
+            };
+            stream.set_nodelay(true).ok();
+            let server = Arc::clone(&server);
+            let service = service_fn(move |request| respond(Arc::clone(&server), port, request));
+            let mut builder = http1::Builder::new();
+            builder.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
+            tokio::spawn(builder.serve_connection(TokioIo::new(stream), service));
+        }
+    })
+}
+
+async fn respond(server: Arc<Server>, port: u16, request: Request<Incoming>) -> Result<Response, Infallible> {
+    let (method, path) = (request.method().clone(), request.uri().path().to_owned());
+    let response = if let Err(message) = check_sender(&request, port) {
+        refusal(StatusCode::FORBIDDEN, &message)
+    } else if let Some((kind, contents)) = assets::find(&path) {
+        match method {
+            Method::GET | Method::HEAD => response(StatusCode::OK, kind, contents.into()),
+            _ => wrong_method("GET, HEAD"),
+        }
+    } else if let Some(name) = path.strip_prefix("/api/")
+        && let Some(endpoint) = Endpoint::find(name)
+    {
+        match method {
+            Method::POST => {
+                call(server, endpoint, name, request).await.unwrap_or_else(|error| failed(&error))
+            }
+            _ => wrong_method("POST"),
+        }
+    } else {
+        failed(&Error::not_found("there is no such route"))
     };
-    log::debug!("{} {}: {status}", request.method(), request.uri().path());
-    let mut response = Response::new(body);
-    *response.status_mut() = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    let headers = [
-        (CONTENT_TYPE, kind),
-        (CONTENT_SECURITY_POLICY, POLICY),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (CACHE_CONTROL, "no-store"),
-    ];
-    let allowed = (status == 405)
-        .then(|| (ALLOW, if request.uri().path().starts_with("/api/") { "POST" } else { "GET" }));
-    for (name, value) in headers.into_iter().chain(allowed) {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
+    log::debug!("{method} {path}: {}", response.status());
+    Ok(response)
 }
 
-/// The media type and the body of the response.
-fn answer(server: &Server, port: u16, request: &mut Request<Body>) -> Result<(&'static str, Body), Refusal> {
-    check_sender(request, port)?;
-    let path = request.uri().path().to_owned();
-    if let Some((kind, text)) = assets::find(&path) {
-        require_method(request, Method::GET)?;
-        return Ok((kind, text.into()));
-    }
-    let route = path.strip_prefix("/api/").and_then(routes::find);
-    let route = route.ok_or_else(|| Refusal::new(404, "there is no such route"))?;
-    require_method(request, Method::POST)?;
-    let body = read_body(request.body_mut(), route.most_bytes)?;
-    Ok((JSON, format!("{}\n", (route.run)(server, body)?).into()))
+async fn call(
+    server: Arc<Server>,
+    endpoint: Endpoint,
+    name: &str,
+    request: Request<Incoming>,
+) -> Result<Response, Error> {
+    let query = request.uri().query().unwrap_or_default().into();
+    let body = read_body(request.into_body(), endpoint.most_bytes()).await?;
+    let answer = server.answer(Call { endpoint, name: name.into(), query, body }).await?;
+    Ok(response(StatusCode::OK, JSON, format!("{answer}\n").into()))
 }
 
-fn check_sender(request: &Request<Body>, port: u16) -> Result<(), Refusal> {
+fn check_sender(request: &Request<Incoming>, port: u16) -> Result<(), String> {
     let is_ours = |authority: &str| {
         let (host, given_port) = authority.split_once(':').unwrap_or((authority, "80"));
         (host == "127.0.0.1" || host.eq_ignore_ascii_case("localhost")) && given_port == port.to_string()
@@ -82,29 +107,63 @@ fn check_sender(request: &Request<Body>, port: u16) -> Result<(), Refusal> {
         let is_our_value = |value: &HeaderValue| value.to_str().ok()?.strip_prefix(scheme).map(is_ours);
         request.headers().get_all(header).iter().all(|value| is_our_value(value) == Some(true))
     };
-    if !request.uri().authority().is_some_and(|host| is_ours(host.as_str())) || !all_ours(HOST, "") {
-        return Err(Refusal::new(403, format!("the Host must be 127.0.0.1:{port} or localhost:{port}")));
+    let names_us = request.headers().contains_key(HOST) && all_ours(HOST, "");
+    if !names_us || request.uri().authority().is_some_and(|host| !is_ours(host.as_str())) {
+        return Err(format!("the Host must be 127.0.0.1:{port} or localhost:{port}"));
     }
     if !all_ours(ORIGIN, "http://") {
-        return Err(Refusal::new(403, "requests from other web pages are refused"));
+        return Err("requests from other web pages are refused".into());
     }
     Ok(())
 }
 
-fn require_method(request: &Request<Body>, method: Method) -> Result<(), Refusal> {
-    if request.method() == method {
-        Ok(())
-    } else {
-        Err(Refusal::new(405, format!("this route takes {method}")))
+async fn read_body(body: Incoming, most_bytes: usize) -> Result<Vec<u8>, Error> {
+    if body.size_hint().lower() > most_bytes as u64 {
+        return Err(Error::too_large(most_bytes));
+    }
+    // A chunked body does not state its length.
+    match Limited::new(body, most_bytes).collect().await {
+        Ok(collected) => Ok(collected.to_bytes().into()),
+        Err(error) if error.is::<LengthLimitError>() => Err(Error::too_large(most_bytes)),
+        Err(error) => Err(Error::bad_request(error)),
     }
 }
 
-fn read_body(body: &mut Body, most_bytes: u64) -> Result<Vec<u8>, Refusal> {
-    let mut bytes = Vec::new();
-    // A chunked body does not state its length.
-    let stated = body.len().unwrap_or(0);
-    if stated > most_bytes || body.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
-        return Err(Refusal::new(413, format!("the request is over the limit of {} MiB", most_bytes >> 20)));
+fn failed(error: &Error) -> Response {
+    let status = match error.kind {
+        ErrorKind::BadRequest => StatusCode::BAD_REQUEST,
+        ErrorKind::NotFound => StatusCode::NOT_FOUND,
+        ErrorKind::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        ErrorKind::Busy => StatusCode::TOO_MANY_REQUESTS,
+        ErrorKind::Stopped => StatusCode::SERVICE_UNAVAILABLE,
+        ErrorKind::Failed => StatusCode::INTERNAL_SERVER_ERROR,
+    };
+    response(status, JSON, format!("{}\n", json!(error)).into())
+}
+
+fn wrong_method(allowed: &'static str) -> Response {
+    let mut response = refusal(StatusCode::METHOD_NOT_ALLOWED, &format!("this route takes {allowed}"));
+    response.headers_mut().insert(ALLOW, HeaderValue::from_static(allowed));
+    response
+}
+
+fn refusal(status: StatusCode, message: &str) -> Response {
+    let mut response = failed(&Error::bad_request(message));
+    *response.status_mut() = status;
+    response
+}
+
+fn response(status: StatusCode, kind: &'static str, body: Bytes) -> Response {
+    let mut response = Response::new(Full::new(body));
+    *response.status_mut() = status;
+    let headers = [
+        (CONTENT_TYPE, kind),
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (CACHE_CONTROL, "no-store"),
+    ];
+    for (name, value) in headers {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
-    Ok(bytes)
+    response
 }

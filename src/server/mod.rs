@@ -1,107 +1,113 @@
-//! The server behind `flank board`: one page, and the JSON routes that it calls.
+//! The server behind `flank board`: a host for the requests of `study`, over HTTP.
 //!
-//! `http` guards the door, `routes` has a file for each job of the page, and `jobs` and `queue` decide
-//! who gets an engine. The page keeps the game and sends it with each request, so all that lasts here
-//! is the games of the user's files and, through `work`, what the page asks to have kept.
+//! `http` guards the door, `engines` lends each search an engine, `jobs` runs the searches that report
+//! as they go, and `work` keeps what the user has made.
 
 mod assets;
+mod engines;
 mod http;
 mod jobs;
-mod queue;
-mod routes;
 mod work;
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-pub(crate) use http::listen;
+use engines::Engines;
+pub(crate) use http::{listen, serve};
 use jobs::Jobs;
-use queue::Queue;
+use serde_json::{Value, json};
 pub(crate) use work::WorkFile;
 
-use crate::book::Book;
-use crate::database::Database;
-use crate::engine::{Engine, Options};
-use crate::player::{BookSource, Player, PlayerOptions};
+use crate::engine::Options;
 use crate::search::Cancel;
-use crate::sys::threads::lock;
+use crate::study::{Error, ErrorKind, Lane, Route, Study, read};
 
-/// There is an engine for each kind of search, so at most four run at once.
+const MOST_TICKET_BYTES: usize = 1 << 20;
+const MOST_WORK_BYTES: usize = 64 << 20;
+
 pub(crate) struct Server {
-    scores: Arc<Jobs>,
-    review: Arc<Jobs>,
-    /// For `analyze` and the drill.
-    queue: Queue,
-    opponent: Mutex<Player>,
-    /// Ends the opponent's present search.
-    opponent_cancel: Mutex<Cancel>,
-    book: Book,
-    library: Mutex<Library>,
+    study: Study,
+    engines: Engines,
+    jobs: Jobs,
     work: WorkFile,
 }
 
-/// The games of the user's files.
-struct Library {
-    games: Database,
-    /// The files named on the command line.
-    files: Vec<String>,
-    /// A hash of each file that the page has added, so that none is counted twice.
-    uploads: HashSet<u64>,
+/// What an address under `/api/` leads to.
+#[derive(Clone, Copy)]
+enum Endpoint {
+    Study(Route),
+    NextOfJob,
+    StopOfJob,
+    Work,
+}
+
+impl Endpoint {
+    fn find(name: &str) -> Option<Self> {
+        let is_job = |name| Route::find(name).is_some_and(|route| route.lane == Lane::Job);
+        match name.split_once('/').unwrap_or((name, "")) {
+            ("work", _) => Some(Self::Work),
+            (job, "next") if is_job(job) => Some(Self::NextOfJob),
+            (job, "stop") if is_job(job) => Some(Self::StopOfJob),
+            _ => Route::find(name).map(Self::Study),
+        }
+    }
+
+    fn most_bytes(self) -> usize {
+        match self {
+            Self::Study(route) => route.most_bytes,
+            Self::NextOfJob | Self::StopOfJob => MOST_TICKET_BYTES,
+            Self::Work => MOST_WORK_BYTES,
+        }
+    }
+}
+
+/// A request that has passed the door.
+struct Call {
+    endpoint: Endpoint,
+    /// The route's name, and `query` is what followed it.
+    name: String,
+    query: String,
+    body: Vec<u8>,
 }
 
 impl Server {
-    pub fn new(
-        options: &Options,
-        book: BookSource,
-        games: Database,
-        files: Vec<String>,
-        work: WorkFile,
-    ) -> anyhow::Result<Self> {
-        let options = options.clone().preloaded()?;
-        let opponent =
-            Player::new(&PlayerOptions::default().engine(options.clone()).book(book).book_margin(1.0))?;
-        Ok(Self {
-            scores: Jobs::new(Engine::new(&options)?),
-            review: Jobs::new(Engine::new(&options)?),
-            queue: Queue::new(Engine::new(&options)?),
-            book: opponent.book().clone(),
-            opponent: Mutex::new(opponent),
-            opponent_cancel: Mutex::default(),
-            library: Mutex::new(Library { games, files, uploads: HashSet::new() }),
-            work,
-        })
+    pub fn new(options: &Options, study: Study, work: WorkFile) -> anyhow::Result<Self> {
+        Ok(Self { study, engines: Engines::new(options)?, jobs: Jobs::default(), work })
     }
 
-    /// Ends the opponent's search, if there is one, and gives the flag for the next.
-    fn interrupt_opponent(&self) -> Cancel {
-        let mut current = lock(&self.opponent_cancel);
-        std::mem::take(&mut *current).cancel();
-        current.clone()
+    /// If the client leaves, this future is dropped, and that ends its search.
+    async fn answer(self: Arc<Self>, call: Call) -> Result<Value, Error> {
+        let cancel = scopeguard::guard(Cancel::new(), |cancel| cancel.cancel());
+        let longest = match call.endpoint {
+            Endpoint::NextOfJob => return Ok(self.jobs.next(&read(&call.body)?).await),
+            Endpoint::StopOfJob => return Ok(self.jobs.stop(&read(&call.body)?)),
+            Endpoint::Study(route) if route.lane == Lane::Job => return jobs::start(self, call).await,
+            Endpoint::Study(route) => route.longest,
+            Endpoint::Work => None,
+        };
+        let flag = Cancel::clone(&cancel);
+        let mut task = tokio::task::spawn_blocking(move || self.run(&call, flag));
+        if let Some(longest) = longest {
+            match tokio::time::timeout(longest, &mut task).await {
+                Ok(finished) => return finished.map_err(failure)?,
+                Err(_) => cancel.cancel(),
+            }
+        }
+        task.await.map_err(failure)?
     }
-}
 
-/// Why a request gets no answer: an HTTP status, and a message for the user.
-#[derive(Debug)]
-struct Refusal {
-    status: u16,
-    message: String,
-}
-
-impl Refusal {
-    fn new(status: u16, message: impl ToString) -> Self {
-        Self { status, message: message.to_string() }
-    }
-
-    fn bad_request(message: impl ToString) -> Self {
-        Self::new(400, message)
+    fn run(&self, call: &Call, cancel: Cancel) -> Result<Value, Error> {
+        match call.name.as_str() {
+            "work" => Ok(self.work.items().map_err(failure)?.into()),
+            "work/save" => self.work.save(read(&call.body)?).map(|()| json!({})).map_err(failure),
+            name => self.study.answer(
+                &format!("{name}?{}", call.query),
+                &call.body,
+                &mut self.engines.host(cancel),
+            ),
+        }
     }
 }
 
-/// Most errors come from reading what the client sent.
-impl<E: std::error::Error> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Self::bad_request(error)
-    }
+fn failure(error: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Failed, format!("{error:#}"))
 }
-
-type Answer = Result<serde_json::Value, Refusal>;

@@ -23,6 +23,7 @@ fn analyze_answers_as_the_command_does() {
         (json!({"position": "f5d6", "depth": 8}), "f5d6 --depth 8"),
         (json!({"position": "f5 d6 c3", "nodes": 5000, "moves": 2}), "f5d6c3 --nodes 5000 --moves 2"),
         (json!({"position": "start", "depth": 2, "all_moves": true}), "start --depth 2 --all-moves"),
+        (json!({"position": "f5d6c3", "level": 3, "seed": 7}), "f5d6c3 --level 3 --seed 7"),
         (json!({"position": WIPEOUT}), WIPEOUT),
     ];
     for (request, arguments) in cases {
@@ -36,11 +37,57 @@ fn analyze_answers_as_the_command_does() {
 }
 
 #[test]
+fn analyze_takes_the_book_when_it_is_asked_to() {
+    let board = Board::start();
+    let position = flank::parse_game("f5d6").unwrap().game.position();
+    let (best, score) = flank::Book::built_in().moves(&position)[0];
+    let alone = board.post("analyze", json!({"position": "f5d6", "depth": 1, "book": true}));
+    let listed = board.post("analyze", json!({"position": "f5d6", "depth": 1, "book": true, "moves": 2}));
+    for answer in [&alone, &listed] {
+        assert_eq!([&answer["book"], &answer["score"]], [&json!(true), &json!(flank::Discs::from(score))]);
+        assert!(answer["depth"].as_u64() > Some(1), "{answer}");
+    }
+    assert_eq!([&alone["nodes"], &listed["moves"][0]["move"]], [&json!(0), &json!(best)]);
+    let outside = board.post("analyze", json!({"position": format!("XO{} X", "-".repeat(62)), "book": true}));
+    assert_eq!([&outside["book"], &outside["move"]], [&json!(false), &json!("c1")]);
+}
+
+#[test]
+fn each_client_has_its_own_jobs() {
+    let board = Board::start();
+    let start =
+        |client| board.post(&format!("scores?client={client}"), json!({"position": "f5", "seconds": 600}));
+    let state = |job: &Value| board.post("scores/next", json!({"job": job["job"]}))["state"].clone();
+    let (first, second) = (start("a"), start("b"));
+    let third = start("b");
+    assert_eq!([state(&first), state(&second), state(&third)], ["running", "stopped", "running"]);
+}
+
+#[test]
+fn a_search_waits_for_no_other_and_ends_when_its_client_leaves() {
+    let board = Board::start();
+    let quick = || board.post_text("analyze", r#"{"position": "f5", "depth": 1}"#).0;
+    // A clock of a year, so that no limit of time ends these searches.
+    let game = json!({"color": "white", "level": 20, "clock": "31536000", "start": {"handicap": 1}});
+    let body = json!({"game": game, "action": "reply"}).to_string();
+    let head = ["POST /api/play", &board.host(), &format!("Content-Length: {}", body.len())];
+    let mut clients = vec![board.begin(&head, body.as_bytes())];
+    assert_eq!(quick(), 200);
+    while quick() == 200 {
+        clients.extend((0..8).map(|_| board.begin(&head, body.as_bytes())));
+        assert!(clients.len() < 200, "the searches have no limit");
+    }
+    assert_eq!(quick(), 429);
+    drop(clients);
+    let is_free = |_| (std::thread::sleep(std::time::Duration::from_millis(50)), quick()).1 == 200;
+    assert!((0..1200).any(is_free), "the searches go on");
+}
+
+#[test]
 fn a_new_search_stops_the_old_one() {
     let board = Board::start();
     let endless = board.post("scores", json!({"position": "f5d6c3", "seconds": 600}));
     assert_eq!(endless["state"], "running");
-    // The jobs share an engine, so the second can only finish once the first has let go.
     let short = board.post("scores", json!({"position": format!("XO{} X", "-".repeat(62)), "seconds": 600}));
     let answer = &finish(&board, "scores", short)["answer"];
     assert_eq!([&answer["standing"], &answer["moves"][0]["move"]], ["Black wins by 64", "c1"]);

@@ -1,7 +1,7 @@
 //! A running `flank board`, and just enough HTTP to send it any headers.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -41,19 +41,27 @@ impl Board {
 
     /// The status and the body. `head` is the request's lines, without the protocol's name.
     pub fn send(&self, head: &[&str], body: &[u8]) -> (u16, String) {
+        let mut response = String::new();
+        self.begin(head, body).read_to_string(&mut response).unwrap();
+        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    /// Sends a request and reads nothing yet. Dropping the stream is a client that leaves.
+    pub fn begin(&self, head: &[&str], body: &[u8]) -> TcpStream {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         let headers: String = head[1..].iter().map(|header| format!("{header}\r\n")).collect();
         let head = format!("{} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n", head[0]);
         stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
-        stream.shutdown(Shutdown::Write).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+        stream
     }
 
     pub fn post_text(&self, route: &str, body: &str) -> (u16, Value) {
+        self.post_bytes(route, body.as_bytes())
+    }
+
+    pub fn post_bytes(&self, route: &str, body: &[u8]) -> (u16, Value) {
         let head = [&format!("POST /api/{route}"), &self.host(), &format!("Content-Length: {}", body.len())];
-        let (status, body) = self.send(&head.map(String::as_str), body.as_bytes());
+        let (status, body) = self.send(&head.map(String::as_str), body);
         (status, serde_json::from_str(&body).expect(&body))
     }
 

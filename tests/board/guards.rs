@@ -30,6 +30,15 @@ fn only_our_own_host_and_origin_are_served() {
 }
 
 #[test]
+fn head_has_no_body_and_other_servers_cookies_do_no_harm() {
+    let board = Board::start();
+    assert_eq!(board.send(&["HEAD /", &board.host()], b""), (200, String::new()));
+    let (status, page) =
+        board.send(&["GET /", &board.host(), &format!("Cookie: a={}", "x".repeat(60_000))], b"");
+    assert!(status == 200 && page.starts_with("<!doctype html>"));
+}
+
+#[test]
 fn no_request_names_a_file() {
     let board = Board::start();
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -53,6 +62,7 @@ fn bad_requests_get_their_cause_and_the_server_goes_on() {
         ("analyze", json!({"position": "f5", "dept": 3}), "unknown field `dept`"),
         ("analyze", json!({"position": "f5", "depth": 0}), "nonzero"),
         ("analyze", json!({"position": "f5", "move_time": 1e9}), "from 0 to 30"),
+        ("analyze", json!({"position": "f5", "level": 3, "moves": 2}), "one move"),
         ("analyze", json!({}), "missing field `position`"),
         ("scores", json!({"position": "f5", "seconds": 601}), "at most 600"),
         ("play/new", json!({"level": 21, "start": "standard"}), "level"),
@@ -72,10 +82,8 @@ fn bad_requests_get_their_cause_and_the_server_goes_on() {
     assert_eq!(board.post_text("analyze", "{").0, 400);
     assert_eq!(board.post_text("analyze", &" ".repeat((1 << 20) + 1)).0, 413);
     // A length that is only claimed takes no memory.
-    assert_ne!(
-        board.send(&["POST /api/open", &board.host(), "Content-Length: 999999999999999"], b"f5").0,
-        200
-    );
+    let claim = ["POST /api/open", &board.host(), "Content-Length: 999999999999999", "Expect: 100-continue"];
+    assert_eq!(board.send(&claim, b"").0, 413);
     assert_eq!(board.post("analyze", json!({"position": "f5", "depth": 1}))["depth"], 1);
 }
 

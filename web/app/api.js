@@ -1,22 +1,85 @@
-// Requests to the flank that serves the page.
+// Requests to flank, and whether it is there to answer. Only this module knows the transport.
 
-/** The least time between two updates from a search, in milliseconds. */
-const UPDATE_INTERVAL = 70;
+import { Refusal, Unreachable } from "./errors.js";
+import { send } from "./transport.js";
+
+/** How often flank is looked for while it is away or busy, in milliseconds. */
+const RETRY_INTERVAL = 1000;
+
+/** @typedef {{ signal?: AbortSignal, onProgress?: (answer: any) => void }} RequestOptions */
+
+let reachable = true;
+let probe = 0;
+/** @type {Set<(reachable: boolean) => void>} */
+const listeners = new Set();
+
+export function isReachable() {
+  return reachable;
+}
+
+/** @param {(reachable: boolean) => void} listener Called when flank stops, and when it is back. */
+export function onReachable(listener) {
+  listeners.add(listener);
+}
+
+/** @param {boolean} now */
+function setReachable(now) {
+  if (now === reachable) return;
+  reachable = now;
+  clearInterval(probe);
+  if (!now) probe = setInterval(() => post("game", { position: "start" }).catch(() => {}), RETRY_INTERVAL);
+  for (const listener of [...listeners]) listener(now);
+}
 
 /**
  * @template T
  * @param {string} route
  * @param {object} request Sent as JSON, unless it is a file.
+ * @param {RequestOptions} [options] An abort also ends the request's search.
  * @returns {Promise<T>}
  */
-export async function post(route, request = {}) {
-  const body = request instanceof Blob ? request : JSON.stringify(request);
-  const response = await fetch(`/api/${route}`, { method: "POST", body }).catch(() => {
-    throw new Error("flank does not answer. Run “flank board” again, and your work will be there.");
+export async function post(route, request = {}, options = {}) {
+  const query = request instanceof File ? `?name=${encodeURIComponent(request.name)}` : "";
+  try {
+    const answer = await send(route + query, request, options);
+    setReachable(true);
+    return answer;
+  } catch (error) {
+    if (error instanceof Unreachable || error instanceof Refusal) setReachable(error instanceof Refusal);
+    throw error;
+  }
+}
+
+/**
+ * Like `post`, but if flank is away, it waits for its return and asks again.
+ * @template T
+ * @param {string} route
+ * @param {object} request
+ * @param {RequestOptions} [options]
+ * @returns {Promise<T>}
+ */
+export async function insist(route, request = {}, options = {}) {
+  for (;;) {
+    try {
+      return await post(route, request, options);
+    } catch (error) {
+      // A job has stopped if flank was restarted between two of its reports, or this tab was asleep.
+      const isLostJob = options.onProgress && error instanceof Refusal && /stopped|busy/.test(error.kind);
+      if (isLostJob) await pause(RETRY_INTERVAL);
+      else if (error instanceof Unreachable) await flanksReturn();
+      else throw error;
+      options.signal?.throwIfAborted();
+    }
+  }
+}
+
+/** @returns {Promise<void>} */
+function flanksReturn() {
+  return new Promise((resolve) => {
+    const listener = () => reachable && (listeners.delete(listener), resolve());
+    listeners.add(listener);
+    listener();
   });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
 }
 
 /** @param {number} milliseconds */
@@ -25,56 +88,35 @@ export function pause(milliseconds) {
 }
 
 /**
- * A search that goes on in the server and reports as it goes. Starting one ends the one before.
+ * A search that reports as it goes, and starts again if flank does. Starting one ends the one before.
  * @template T
  */
 export class Job {
   #route;
-  /** Counts starts and stops, so that late news of an old search is dropped. */
-  #turn = 0;
-  /** @type {Promise<Progress<T> | null>} Each start or stop waits for the last, so none can overtake another. */
-  #latest = Promise.resolve(null);
-  /** @type {number | null} */
-  #running = null;
+  #running = new AbortController();
 
   /** @param {string} route */
   constructor(route) {
     this.#route = route;
-    addEventListener("pagehide", () => {
-      if (this.#running !== null)
-        navigator.sendBeacon(`/api/${route}/stop`, JSON.stringify({ job: this.#running }));
-    });
   }
 
   /**
    * @param {object} request
-   * @param {(answer: T | null, state: Progress<T>["state"]) => void} show
+   * @param {(answer: T, state: "running" | "done") => void} show
    */
   async start(request, show) {
-    const turn = ++this.#turn;
-    const started = this.#latest.then(() => (turn === this.#turn ? post(this.#route, request) : null));
-    this.#latest = started.then(
-      (progress) => ((this.#running = progress?.job ?? this.#running), progress),
-      () => null,
-    );
-    /** @type {Progress<T> | null} */
-    let progress = await started;
-    while (progress && turn === this.#turn) {
-      show(progress.answer, progress.state);
-      if (progress.state !== "running") return;
-      await pause(UPDATE_INTERVAL);
-      if (turn !== this.#turn) return;
-      progress = await post(`${this.#route}/next`, { job: progress.job, revision: progress.revision });
+    this.stop();
+    const { signal } = (this.#running = new AbortController());
+    const onProgress = (/** @type {T} */ answer) => signal.aborted || (setReachable(true), show(answer, "running"));
+    try {
+      const answer = await insist(this.#route, request, { signal, onProgress });
+      if (!signal.aborted) show(answer, "done");
+    } catch (error) {
+      if (!signal.aborted) throw error;
     }
   }
 
   stop() {
-    this.#turn++;
-    this.#latest = this.#latest.then(async () => {
-      const job = this.#running;
-      this.#running = null;
-      if (job !== null) await post(`${this.#route}/stop`, { job }).catch(() => null);
-      return null;
-    });
+    this.#running.abort();
   }
 }

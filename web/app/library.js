@@ -1,14 +1,66 @@
-// What the server holds besides the user's work: the games of the files, and the named openings.
+// What flank holds besides the user's work: the games of the files, and the named openings.
 
 import { find } from "../shared/dom.js";
-import { post } from "./api.js";
+import { insist, onReachable, post } from "./api.js";
+import { messageOf } from "./toast.js";
 
 /** @type {Library} */
 export let library;
 
+/** Other browser tabs share the library. */
+const channel = new BroadcastChannel(`flank-library ${location.pathname}`);
+let listener = () => {};
+
+channel.onmessage = loadLibrary;
+onReachable((isBack) => isBack && loadLibrary());
+
+/** @param {() => void} callback */
+export function onLibraryChange(callback) {
+  listener = callback;
+}
+
 export async function loadLibrary() {
-  library = await post("library");
+  library = await insist("library");
   find("#players").replaceChildren(...library.players.map((name) => new Option(name)));
+  listener();
+}
+
+function announceChange() {
+  channel.postMessage(null);
+  return loadLibrary();
+}
+
+/**
+ * Adds files to the library, unless there is one file with one game: that game comes back instead.
+ * @param {File[]} files
+ */
+export async function addFiles(files) {
+  /** @type {{ game: GameView | null, added: number, messages: string[] }} */
+  const result = { game: null, added: 0, messages: [] };
+  // WTHOR's games take their names from the lists that are there before them.
+  const lists = files.filter((file) => /\.(jou|trn)$/i.test(file.name));
+  const others = files.filter((file) => !lists.includes(file));
+  let hasChanged = false;
+  for (const file of [...lists, ...others]) {
+    try {
+      /** @type {Opened} */
+      const opened = await post(others.length > 1 ? "library/add" : "open", file);
+      const said = lists.includes(file) && others.length === 0 ? ["its names are in use"] : opened.messages;
+      result.messages.push(...said.map((message) => `${file.name}: ${message}`));
+      result.game ??= opened.game;
+      result.added += opened.added;
+      hasChanged ||= opened.file !== null;
+    } catch (error) {
+      result.messages.push(`${file.name}: ${messageOf(error)}`);
+    }
+  }
+  if (hasChanged) await announceChange();
+  return result;
+}
+
+/** @param {GameFile} file */
+export async function removeFile({ id }) {
+  await post("library/remove", { file: id }).finally(announceChange);
 }
 
 /** The choices for a list of the named openings. */

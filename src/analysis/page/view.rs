@@ -1,4 +1,4 @@
-//! Games and reviews in the shapes that both web pages draw, as `web/types.d.ts` declares them.
+//! Games and reviews in the shapes that both web pages draw, from which `web/types.d.ts` is generated.
 //!
 //! The pages know no rules, so they get every position ready made. They also never stop at a pass:
 //! a game is a list of squares, and a forced pass is made as soon as it is due.
@@ -15,14 +15,19 @@ const SHORT_LINE: usize = 4;
 
 /// A position of a game.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Step {
+    #[cfg_attr(test, ts(type = "string"))]
     pub position: Position,
+    #[cfg_attr(test, ts(type = "Color"))]
     pub side: Color,
     black: u32,
     white: u32,
     empties: u32,
+    #[cfg_attr(test, ts(type = "string[]"))]
     pub legal: Vec<Square>,
     pub over: bool,
+    #[cfg_attr(test, ts(type = "string | null"))]
     last: Option<Square>,
     opening: Option<&'static str>,
     pub status: String,
@@ -69,10 +74,14 @@ impl Step {
 
 /// A move of a line, and the position after it.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct LineStep {
     #[serde(rename = "move")]
+    #[cfg_attr(test, ts(type = "string"))]
     played: Move,
+    #[cfg_attr(test, ts(type = "Color"))]
     side: Color,
+    #[cfg_attr(test, ts(type = "string"))]
     position: Position,
 }
 
@@ -88,6 +97,7 @@ impl LineStep {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct ReviewView {
     /// One for each disc played, as soon as it has been searched.
     moves: Vec<Option<Judged>>,
@@ -95,6 +105,7 @@ pub(crate) struct ReviewView {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Summary {
     players: [PlayerSummary; 2],
     conclusion: String,
@@ -103,7 +114,9 @@ struct Summary {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct PlayerSummary {
+    #[cfg_attr(test, ts(type = "Color"))]
     side: Color,
     name: String,
     #[serde(flatten)]
@@ -111,13 +124,17 @@ struct PlayerSummary {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Judged {
     ply: usize,
+    #[cfg_attr(test, ts(type = "Color"))]
     side: Color,
+    #[cfg_attr(test, ts(type = "string"))]
     played: Move,
     /// Black's, before the move.
     lead: Discs,
     exact: bool,
+    #[cfg_attr(test, ts(type = "string"))]
     verdict: Verdict,
     /// What the list of mistakes calls it, if it is listed.
     label: Option<&'static str>,
@@ -132,8 +149,10 @@ struct Judged {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "JudgedChoice"))]
 struct Choice {
     #[serde(rename = "move")]
+    #[cfg_attr(test, ts(type = "string"))]
     played: Move,
     score: String,
     loss: Discs,

@@ -196,6 +196,7 @@ impl Ply {
 
 /// How one side played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct SideSummary {
     /// The discs that all its moves lost.

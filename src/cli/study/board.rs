@@ -8,11 +8,12 @@ use anyhow::Context;
 
 use super::input::FileArgs;
 use crate::analysis::counted;
+use crate::book::Book;
 use crate::cli::options::EngineArgs;
 use crate::cli::{Outcome, notice};
 use crate::formats::Source;
-use crate::player::BookSource;
-use crate::server::{Server, WorkFile, listen};
+use crate::server::{Server, WorkFile, listen, serve};
+use crate::study::Study;
 
 /// Links hold the port, so it stays the same whenever it can.
 const USUAL_PORT: u16 = 8864;
@@ -51,15 +52,21 @@ pub(super) fn run(args: &Args) -> Outcome {
     let sources = args.input.sources(None);
     let inputs: Vec<_> = sources.iter().filter_map(Source::path).collect();
     let work = work_file(args.work.as_deref(), &inputs)?;
-    let (games, _) = args.input.load(&sources)?;
-    let count = games.len();
-    let files = args.input.files.iter().map(|file| file.to_string_lossy().into_owned()).collect();
-    let book = args.book.clone().map_or(BookSource::BuiltIn, BookSource::File);
-    let server = Server::new(&args.engine.options(), book, games, files, work)?;
+    let study = Study::new(args.book.as_deref().map_or_else(|| Ok(Book::built_in()), Book::load)?);
+    for source in &sources {
+        let name = match source {
+            Source::File(path) => path.display().to_string(),
+            Source::Typed(text) => text.clone(),
+            Source::Stdin => "-".into(),
+        };
+        study.add_given(name, args.input.load(std::slice::from_ref(source))?.0);
+    }
+    let count = study.game_count();
+    let server = Server::new(&args.engine.options(), study, work)?;
 
     let ports = args.port.map_or(vec![USUAL_PORT, 0], |port| vec![port]);
-    let (port, listening) =
-        listen(server, &ports).with_context(|| format!("cannot listen on port {}", ports[0]))?;
+    let listener = listen(&ports).with_context(|| format!("cannot listen on port {}", ports[0]))?;
+    let port = listener.local_addr()?.port();
     let address = format!("http://127.0.0.1:{port}/");
     writeln!(io::stdout(), "{address}")?;
     let with_games =
@@ -68,7 +75,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     if !args.no_open && open::that_detached(&address).is_err() {
         notice("no browser could be started: open that address in one");
     }
-    listening.join()?;
+    serve(server, listener)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -67,10 +67,8 @@ function startReview() {
   reviewed = JSON.stringify(request);
   review = { moves: main.map(() => null), summary: null };
   if (main.length === 0) return job.stop();
-  job.start(request, (answer, state) => {
-    review = answer ?? review;
-    // Another browser tab has taken the engine, so the next click asks again.
-    if (state === "stopped") reviewed = "";
+  job.start(request, (answer) => {
+    review = answer;
     if (isOpen) show();
   });
 }

@@ -1,17 +1,14 @@
 //! `openings`: what the book and the user's games say about a position.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::Side;
 use super::game::about;
+use super::{Error, Side, Study};
 use crate::analysis::render::review::player;
 use crate::board::{Color, Move, Position, Square};
-use crate::database::{Branch, Filter, Tally, Words, mirror_images, parse_years};
+use crate::database::{Branch, Filter, GameId, Tally, Words, mirror_images, parse_years};
 use crate::formats::parse_game;
 use crate::openings::names::{opening_name, position_name};
-use crate::server::{Answer, Refusal, Server};
-use crate::sys::threads::lock;
 
 const GAMES_AT_ONCE: usize = 50;
 
@@ -29,15 +26,54 @@ pub(super) struct Request {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct OpeningView {
+    moves: Vec<Row>,
+    /// The results for the side to move.
+    total: Results,
+    /// The results for the filter's player.
+    player: Results,
+    games: Vec<ListedGame>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct ListedGame {
+    id: GameId,
+    black: String,
+    white: String,
+    about: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "OpeningMove"))]
 struct Row {
+    #[cfg_attr(test, ts(type = "string"))]
     #[serde(rename = "move")]
     played: Move,
     #[serde(flatten)]
-    tally: Tally,
+    tally: Results,
     /// The move and its mirror images.
+    #[cfg_attr(test, ts(type = "string[]"))]
     squares: Vec<Square>,
     opening: Option<&'static str>,
     book: Option<String>,
+}
+
+/// How some games ended for one side. A game with no known result counts only in `games`.
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Tally"))]
+pub(super) struct Results {
+    games: usize,
+    wins: usize,
+    draws: usize,
+    losses: usize,
+}
+
+impl From<Tally> for Results {
+    fn from(Tally { games, wins, draws, losses }: Tally) -> Self {
+        Self { games, wins, draws, losses }
+    }
 }
 
 impl Row {
@@ -46,7 +82,7 @@ impl Row {
         let opening = position.play(played).ok().and_then(|after| position_name(&after));
         Self {
             played: squares.first().map_or(played, |&first| first.into()),
-            tally,
+            tally: tally.into(),
             squares,
             opening,
             book: None,
@@ -54,21 +90,21 @@ impl Row {
     }
 }
 
-pub(super) fn openings(server: &Server, request: &Request) -> Answer {
+pub(super) fn openings(study: &Study, request: Request) -> Result<OpeningView, Error> {
     let position = parse_game(&request.position)?.game.position();
     let filter = Filter {
-        player: request.player.as_deref().and_then(Words::new),
+        player: request.player.as_deref().and_then(Words::parts),
         color: request.color.map(Color::from),
         after: Some(position),
-        event: request.event.as_deref().and_then(Words::new),
-        years: request.year.as_deref().map(parse_years).transpose().map_err(Refusal::bad_request)?,
+        event: request.event.as_deref().and_then(Words::parts),
+        years: request.year.as_deref().map(parse_years).transpose().map_err(Error::bad_request)?,
     };
-    let library = lock(&server.library);
+    let library = study.library();
     let node = library.games.node(&filter);
 
     // The moves of the games come first, and then those that only the book knows.
     let mut rows: Vec<_> = node.branches.iter().map(|&branch| Row::new(&position, branch)).collect();
-    for (played, score) in server.book.moves(&position) {
+    for (played, score) in study.book.moves(&position) {
         let unplayed = Row::new(&position, Branch { played, tally: Tally::default() });
         let book = Some(format!("{score:.1}"));
         match rows.iter_mut().find(|row| row.played == unplayed.played) {
@@ -83,9 +119,12 @@ pub(super) fn openings(server: &Server, request: &Request) -> Answer {
         let [black, white] = [Color::Black, Color::White].map(|side| player(&record, side));
         let about = [about(&record), opening_name(&record.game).unwrap_or_default().into()];
         let about: Vec<_> = about.into_iter().filter(|part| !part.is_empty()).collect();
-        Some(json!({"id": id, "black": black, "white": white, "about": about.join(" · ")}))
+        Some(ListedGame { id, black, white, about: about.join(" · ") })
     });
-    Ok(
-        json!({"moves": rows, "total": node.mover, "player": node.player, "games": listed.collect::<Vec<_>>()}),
-    )
+    Ok(OpeningView {
+        moves: rows,
+        total: node.mover.into(),
+        player: node.player.into(),
+        games: listed.collect(),
+    })
 }

@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
+use super::{Error, Study};
 use crate::analysis::Discs;
 use crate::analysis::candidates::{Candidate, adopt_book};
 use crate::analysis::page::view::Step;
 use crate::board::{Move, Position};
 use crate::book::Book;
+use crate::engine::Engine;
 use crate::formats::parse_game;
-use crate::search::{Certainty, Limits, Report};
-use crate::server::{Answer, Refusal, Server};
+use crate::search::{Cancel, Certainty, Limits, Report};
 
 const MOST_SECONDS: u64 = 600;
 
@@ -24,13 +24,30 @@ pub(super) struct Request {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Scores {
+    /// Best first.
+    moves: Vec<ScoredMove>,
+    standing: String,
+    certainty: String,
+    /// Whether no more time could change them.
+    settled: bool,
+    /// How far the search has looked.
+    depth: u32,
+    nodes: u64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct ScoredMove {
+    #[cfg_attr(test, ts(type = "string"))]
     #[serde(rename = "move")]
     played: Move,
     score: Discs,
     /// The score, short enough for a square.
     label: String,
     best: bool,
+    #[cfg_attr(test, ts(type = "string[]"))]
     pv: Vec<Move>,
     depth: u32,
     exact: bool,
@@ -53,7 +70,7 @@ impl ScoredMove {
                     format!("{:+.1}", candidate.score.to_f64())
                 },
                 best: Some((candidate.score, candidate.from_book)) == top,
-                depth: report.best().depth,
+                depth: candidate.depth,
                 exact: candidate.exact,
                 book: candidate.from_book,
                 pv: candidate.line,
@@ -63,20 +80,23 @@ impl ScoredMove {
     }
 }
 
-pub(super) fn start(server: &Server, request: &Request) -> Answer {
+pub(super) fn scores(
+    study: &Study,
+    request: Request,
+    engine: &mut Engine,
+    cancel: &Cancel,
+    progress: &dyn Fn(&Scores),
+) -> Result<Scores, Error> {
     let position = parse_game(&request.position)?.game.position().after_forced_pass();
     if request.seconds > MOST_SECONDS {
-        return Err(Refusal::bad_request(format!("seconds must be at most {MOST_SECONDS}")));
+        return Err(Error::bad_request(format!("seconds must be at most {MOST_SECONDS}")));
     }
     let limits = Limits::default().lines(usize::MAX).open_ended().time(Duration::from_secs(request.seconds));
-    let book = server.book.clone();
-    server.scores.start(move |engine, reporter| {
-        let publish = |report: &Report| reporter.publish(&view(&position, report, &book));
-        publish(&engine.search_with(&position, &limits, &reporter.cancel, publish));
-    })
+    let view = |report: &Report| view(&position, report, &study.book);
+    Ok(view(&engine.search_with(&position, &limits, cancel, |report| progress(&view(report)))))
 }
 
-fn view(position: &Position, report: &Report, book: &Book) -> Value {
+fn view(position: &Position, report: &Report, book: &Book) -> Scores {
     let moves = ScoredMove::all(position, report, book);
     let (best, mover) = (report.best(), position.side_to_move());
     let settled = report.lines.iter().all(|line| line.certainty == Certainty::Exact);
@@ -93,10 +113,10 @@ fn view(position: &Position, report: &Report, book: &Book) -> Value {
         _ if position.is_over() => "The game is over".into(),
         _ if settled => "Exact: solved to the end".into(),
         _ if moves.first().is_some_and(|best| best.book) => {
-            format!("From the book, and depth {}", best.depth)
+            format!("From the book, at depth {}; the search is at {}", moves[0].depth, best.depth)
         }
         Certainty::Selective(percent) => format!("To the end, at {percent}% confidence"),
         _ => format!("Depth {}", best.depth),
     };
-    json!({"moves": moves, "standing": standing, "certainty": certainty, "settled": settled, "nodes": report.nodes})
+    Scores { moves, standing, certainty, settled, depth: best.depth, nodes: report.nodes }
 }

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 
 use super::game::labelled;
+use super::{Error, Study};
 use crate::analysis::StudyOptions;
 use crate::analysis::page::view::ReviewView;
-use crate::search::Limits;
-use crate::server::{Answer, Server};
+use crate::engine::Engine;
+use crate::search::{Cancel, Limits};
 
 /// How far a deep review looks, and from how many empties it solves.
 const DEEP_DEPTH: u32 = 20;
@@ -21,22 +22,24 @@ pub(super) struct Request {
     deep: bool,
 }
 
-pub(super) fn start(server: &Server, request: &Request) -> Answer {
+pub(super) fn review(
+    study: &Study,
+    request: Request,
+    engine: &mut Engine,
+    cancel: &Cancel,
+    progress: &dyn Fn(&ReviewView),
+) -> Result<ReviewView, Error> {
     let record = labelled(&request.position, request.record.as_deref())?;
-    let mut options = StudyOptions::default().book(Some(server.book.clone()));
+    let mut options = StudyOptions::default().book(Some(study.book.clone()));
     if request.deep {
         options = options.limits(Limits::default().depth(DEEP_DEPTH)).exact(DEEP_SOLVED_EMPTIES);
     }
-    server.review.start(move |engine, reporter| {
-        let mut so_far = ReviewView::pending(&record.game);
-        reporter.publish(&so_far);
-        engine.clear();
-        let reviewed = engine.review_with(&record, &options, &reporter.cancel, |index, ply| {
-            so_far.set(index, ply, false);
-            reporter.publish(&so_far);
-        });
-        if let Ok(review) = reviewed {
-            reporter.publish(&ReviewView::of(&review));
-        }
-    })
+    let mut so_far = ReviewView::pending(&record.game);
+    progress(&so_far);
+    engine.clear();
+    let review = engine.review_with(&record, &options, cancel, |index, ply| {
+        so_far.set(index, ply, false);
+        progress(&so_far);
+    });
+    review.map(|review| ReviewView::of(&review)).map_err(|_| Error::stopped())
 }

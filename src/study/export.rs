@@ -1,14 +1,13 @@
 //! `export`: a game as text in one of flank's formats, or as a picture with move numbers.
 
 use askama::Template;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
+use super::Error;
 use super::game::{about, labelled};
 use crate::analysis::render::review::player;
 use crate::board::{Color, Square};
 use crate::formats::{Format, GameRecord, write_sgf_with_variations};
-use crate::server::{Answer, Refusal};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,18 +33,24 @@ struct Variation {
     notes: Vec<String>,
 }
 
-pub(super) fn export(request: &Request) -> Answer {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Exported {
+    text: String,
+}
+
+pub(super) fn export(request: Request) -> Result<Exported, Error> {
     let main = with_notes(labelled(&request.position, request.record.as_deref())?, &request.notes);
     let text = if request.format == "svg" {
         Picture::of(&main).to_string()
     } else if request.format.parse::<Format>()? == Format::Sgf {
         let variations = request.variations.iter();
         let variations = variations.map(|line| Ok(with_notes(labelled(&line.position, None)?, &line.notes)));
-        write_sgf_with_variations(&main, &variations.collect::<Result<Vec<_>, Refusal>>()?)
+        write_sgf_with_variations(&main, &variations.collect::<Result<Vec<_>, Error>>()?)
     } else {
         request.format.parse::<Format>()?.write(&main)
     };
-    Ok(json!({"text": text}))
+    Ok(Exported { text })
 }
 
 fn with_notes(mut record: GameRecord, comments: &[String]) -> GameRecord {

@@ -1,13 +1,13 @@
 //! `game`: a game in any format as the positions that the page draws.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use super::Error;
+use super::tree::TreeNode;
 use crate::analysis::page::view::Step;
 use crate::analysis::render::review::circumstances;
-use crate::board::{Game, Square};
+use crate::board::{Game, Position, Square};
 use crate::formats::{Format, GameRecord, parse_game};
-use crate::server::{Answer, Refusal};
 use crate::sys::text::printable;
 
 #[derive(Deserialize)]
@@ -16,20 +16,39 @@ pub(super) struct Request {
     position: String,
 }
 
-pub(super) fn game(request: &Request) -> Answer {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct GameView {
+    #[cfg_attr(test, ts(type = "string"))]
+    start: Position,
+    #[cfg_attr(test, ts(type = "string[]"))]
+    moves: Vec<Square>,
+    /// The start, and the position after each move.
+    steps: Vec<Step>,
+    /// The moves with their variations and notes.
+    root: TreeNode,
+    black: String,
+    white: String,
+    about: String,
+    /// The record as flank-game/1 text, which keeps the labels for exports.
+    record: String,
+}
+
+pub(super) fn game(request: Request) -> Result<GameView, Error> {
     Ok(view(&parse_game(&request.position)?))
 }
 
-pub(super) fn view(record: &GameRecord) -> Value {
-    json!({
-        "start": record.game.start(),
-        "moves": squares(&record.game),
-        "steps": Step::all(&record.game),
-        "black": printable(&record.black),
-        "white": printable(&record.white),
-        "about": about(record),
-        "record": Format::Json.write(record),
-    })
+pub(super) fn view(record: &GameRecord) -> GameView {
+    GameView {
+        start: record.game.start(),
+        moves: squares(&record.game),
+        steps: Step::all(&record.game),
+        root: TreeNode::of(record),
+        black: printable(&record.black).into(),
+        white: printable(&record.white).into(),
+        about: about(record),
+        record: Format::Json.write(record),
+    }
 }
 
 pub(super) fn squares(game: &Game) -> Vec<Square> {
@@ -43,7 +62,7 @@ pub(super) fn about(record: &GameRecord) -> String {
 
 /// The game in `position` with the labels of `record`, from which it may have strayed. Labels that
 /// belong to the moves, such as the result, hold only as far as the moves do.
-pub(super) fn labelled(position: &str, record: Option<&str>) -> Result<GameRecord, Refusal> {
+pub(super) fn labelled(position: &str, record: Option<&str>) -> Result<GameRecord, Error> {
     let played = parse_game(position)?;
     let Some(original) = record.map(parse_game).transpose()? else { return Ok(played) };
     let (before, now) = (squares(&original.game), squares(&played.game));
