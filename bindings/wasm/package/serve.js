@@ -1,0 +1,36 @@
+// The worker's side of a Thread.
+
+/** @import { Call, Reply } from "./internal.js" */
+
+import { FlankError, instantiate } from "./instance.js";
+import { watch } from "./stop.js";
+
+/**
+ * @param {(reply: Reply) => void} post
+ * @returns {(message: Call | { module: WebAssembly.Module }) => void} Takes the module, and then one call at a time.
+ */
+export function serve(post) {
+  /** @type {ReturnType<typeof instantiate>} */
+  let ready;
+  return async (message) => {
+    if ("module" in message) return void (ready = instantiate(message.module));
+    const { name, body, flag, wantsProgress } = message;
+    try {
+      const bytes = body instanceof Uint8Array ? body : new Uint8Array(await body.arrayBuffer());
+      const ask = await ready;
+      const isRaised = flag ? watch(flag) : () => false;
+      let stopped = false;
+      const answer = ask(name, bytes, {
+        isStopped: () => (stopped ||= isRaised()),
+        onProgress: wantsProgress ? (progress) => post({ progress }) : undefined,
+      });
+      post(stopped ? { error: "the search was stopped", kind: "stopped" } : { answer });
+    } catch (error) {
+      post(
+        error instanceof FlankError
+          ? { error: error.message, kind: error.kind }
+          : { error: String(error), kind: "failed" },
+      );
+    }
+  };
+}
