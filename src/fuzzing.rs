@@ -63,6 +63,18 @@ pub fn cassio(input: &[u8]) {
     converse(input, protocol::cassio::run);
 }
 
+pub fn edax(input: &[u8]) {
+    use protocol::edax::{MANUAL_MODE, Settings, run};
+    // Options may name a file to read, or ask for any amount of memory and threads.
+    let asks_for_resources = input
+        .split(|byte| !byte.is_ascii_alphanumeric())
+        .any(|word| [&b"n"[..], b"h", b"hash"].iter().any(|name| word.eq_ignore_ascii_case(name)));
+    if !names_a_folder(input) && !asks_for_resources {
+        let settings = Settings { level: Some(2), mode: MANUAL_MODE, is_quiet: false, warn: |_| {} };
+        converse(input, |player, connection| run(player, connection, settings));
+    }
+}
+
 pub fn terminal(input: &[u8]) {
     use protocol::terminal::{Screen, Setup, run};
     let start = if input.len().is_multiple_of(4) { Start::Reversi } else { Start::Position(Position::START) };

@@ -42,6 +42,11 @@ impl Message {
         first_word(&self.text)
     }
 
+    /// Whether it is empty or a comment.
+    pub fn says_nothing(&self) -> bool {
+        self.fault.is_none() && matches!(self.text.trim().chars().next(), None | Some('#'))
+    }
+
     fn bytes(&self) -> usize {
         size_of::<Self>() + self.text.len()
     }
@@ -152,6 +157,10 @@ struct Queue {
 }
 
 impl Queue {
+    fn has_input(&self) -> bool {
+        self.ended || !self.waiting.is_empty()
+    }
+
     fn push(&mut self, message: Message) {
         self.bytes += message.bytes();
         self.waiting.push_back(message);
@@ -187,7 +196,7 @@ impl Shared {
     }
 
     fn lock_when_input_comes(&self) -> MutexGuard<'_, Queue> {
-        self.lock_when(|queue| queue.ended || !queue.waiting.is_empty())
+        self.lock_when(Queue::has_input)
     }
 
     /// Hands over a line, or with `None` the end of input.
@@ -253,16 +262,15 @@ impl Inbox {
         }
     }
 
-    /// Waits for a line that is not blank, and tests it without taking it.
-    pub fn first_line_is(&self, test: impl FnOnce(&Message) -> bool) -> bool {
-        loop {
-            let queue = self.0.lock_when_input_comes();
-            match queue.waiting.front() {
-                Some(message) if message.fault.is_none() && message.text.trim().is_empty() => drop(queue),
-                first => return first.is_some_and(test),
-            }
-            self.next();
-        }
+    /// Whether a line, or the end of input, is there or comes in this time.
+    pub fn has_input_within(&self, time: Duration) -> bool {
+        let waited = self.0.changed.wait_timeout_while(lock(&self.0.queue), time, |queue| !queue.has_input());
+        waited.unwrap_or_else(PoisonError::into_inner).0.has_input()
+    }
+
+    /// Waits for a line, and tests it without taking it. False at the end of input.
+    pub fn next_line_is(&self, test: impl FnOnce(&Message) -> bool) -> bool {
+        self.0.lock_when_input_comes().waiting.front().is_some_and(test)
     }
 
     /// Runs a search while `react` sees each line, waiting or new, and the end of input (`None`).

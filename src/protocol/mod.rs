@@ -4,6 +4,7 @@
 
 pub(crate) mod cassio;
 mod connection;
+pub(crate) mod edax;
 pub(crate) mod gtp;
 mod inbox;
 pub(crate) mod nboard;

@@ -45,7 +45,10 @@ struct Proposal {
 
 /// Whether the controller opens as NBoard does.
 pub(crate) fn is_greeted(connection: &Connection) -> bool {
-    connection.inbox.first_line_is(|message| message.split().0 == "nboard")
+    while connection.inbox.next_line_is(Message::says_nothing) {
+        connection.inbox.next();
+    }
+    connection.inbox.next_line_is(|message| message.split().0 == "nboard")
 }
 
 /// Obeys commands until `quit` or the end of input.

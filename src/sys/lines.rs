@@ -16,14 +16,13 @@ pub(crate) struct Window<R> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    last_read: usize,
     ended: bool,
     failure: Option<io::Error>,
 }
 
 impl<R: Read> Window<R> {
     pub fn new(source: R) -> Self {
-        Self { source, buffer: Vec::new(), start: 0, end: 0, last_read: 0, ended: false, failure: None }
+        Self { source, buffer: Vec::new(), start: 0, end: 0, ended: false, failure: None }
     }
 
     pub fn available(&self) -> &[u8] {
@@ -45,7 +44,7 @@ impl<R: Read> Window<R> {
             match self.source.read(&mut self.buffer[self.end..self.end + BLOCK_BYTES]) {
                 Ok(0) => self.ended = true,
                 Ok(count) => {
-                    (self.end, self.last_read) = (self.end + count, count);
+                    self.end += count;
                     return true;
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -53,11 +52,6 @@ impl<R: Read> Window<R> {
             }
         }
         false
-    }
-
-    /// How many bytes came in the last piece.
-    pub fn last_read(&self) -> usize {
-        self.last_read
     }
 
     /// The next `count` bytes, or fewer at the end of the stream.

@@ -5,6 +5,7 @@ mod common;
 
 mod book;
 mod cassio;
+mod edax;
 mod gtp;
 mod gtp_extensions;
 mod interruptions;

@@ -81,7 +81,7 @@ impl<'a> Run<'a> {
         let (mut settings, engine) = (Settings::default(), engine.options());
         settings.set("the command", Some(command)).set("the layout", Some(layout));
         Ok(Self {
-            selection: args.input.selection(),
+            selection: args.input.requests(command, layout.starts_with("JSON")),
             settings,
             out: args.out.as_deref(),
             other_inputs: engine.weights.iter().cloned().collect(),

@@ -1,5 +1,6 @@
 //! The commands that play: for a GUI, a match runner or a person.
 
+mod console;
 mod edax;
 mod play;
 mod player;
@@ -12,6 +13,7 @@ use player::PlayerArgs;
 pub(super) use player::PlayerArgs as DefaultArgs;
 
 use super::{Cli, Outcome};
+use crate::player::Player;
 use crate::protocol::{Connection, cassio, gtp, nboard, xboard};
 
 #[derive(clap::Subcommand)]
@@ -34,6 +36,8 @@ pub(super) enum Command {
     /// Speak Cassio's engine protocol
     #[command(after_help = "Example:\n  echo 'ENGINE-PROTOCOL get-version' | flank cassio")]
     Cassio(PlayerArgs),
+    /// Speak Edax's console, for scripts that were written for Edax
+    Edax(console::Args),
 }
 
 pub(super) fn run(command: Command) -> Outcome {
@@ -43,26 +47,33 @@ pub(super) fn run(command: Command) -> Outcome {
         Command::Nboard(args) => nboard::run(args.player()?, Connection::stdio()?)?,
         Command::Xboard(args) => xboard::run(args.player()?, Connection::stdio()?)?,
         Command::Cassio(args) => cassio::run(args.player()?, Connection::stdio()?)?,
+        Command::Edax(args) => return console::run(&args),
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// GTP, unless the first line is NBoard's greeting.
 pub(super) fn run_default(args: PlayerArgs) -> Outcome {
-    let (player, connection) = (args.player()?, Connection::stdio()?);
-    let speak = if nboard::is_greeted(&connection) { nboard::run } else { gtp::run };
-    speak(player, connection)?;
+    speak_gtp_or_nboard(args.player()?, Connection::stdio()?)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// GTP, unless the first line is NBoard's greeting.
+fn speak_gtp_or_nboard(player: Player, connection: Connection) -> std::io::Result<()> {
+    let speak = if nboard::is_greeted(&connection) { nboard::run } else { gtp::run };
+    speak(player, connection)
 }
 
 /// The command line as clap should see it: with flank's flags for Edax's, and the command first.
 pub(super) fn normalise_arguments(arguments: Vec<OsString>) -> Vec<OsString> {
-    command_first(edax::translate(arguments))
+    let mut cli = Cli::command();
+    match edax::translate(arguments, |word| cli.find_subcommand(word).is_some()) {
+        Ok(arguments) => command_first(&cli, arguments),
+        Err(error) => cli.error(clap::error::ErrorKind::UnknownArgument, error).exit(),
+    }
 }
 
 /// Flags before a command would otherwise go to the default command, and be lost without a word.
-fn command_first(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    let cli = Cli::command();
+fn command_first(cli: &clap::Command, mut arguments: Vec<OsString>) -> Vec<OsString> {
     let mut index = 1;
     while let Some(flag) = arguments.get(index).and_then(|argument| argument.to_str()?.strip_prefix("--")) {
         let known = cli.get_arguments().find(|argument| argument.get_long() == Some(flag));

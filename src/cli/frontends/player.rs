@@ -23,7 +23,7 @@ pub(in crate::cli) struct PlayerArgs {
     no_book: bool,
 
     #[command(flatten)]
-    limits: LimitArgs,
+    pub(super) limits: LimitArgs,
 
     #[command(flatten)]
     engine: EngineArgs,

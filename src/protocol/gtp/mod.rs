@@ -97,6 +97,10 @@ fn handler(name: &str) -> Option<&'static Handler> {
     COMMANDS.iter().find(|(known, _)| *known == name).map(|(_, handler)| handler)
 }
 
+pub(super) fn is_command(name: &str) -> bool {
+    handler(name).is_some()
+}
+
 /// Answers commands until `quit` or the end of input.
 pub(crate) fn run(player: Player, Connection { inbox, outbox }: Connection) -> io::Result<()> {
     let mut session = Session {
