@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Decision, Level, Player};
 use crate::board::{Color, Move, Position, Score};
 use crate::book::{Book, BookError};
-use crate::search::Line;
+use crate::search::{Limits, Line};
 
 /// Where a [`Player`]'s opening book comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,10 +63,13 @@ impl Player {
         Some(Decision { played, line: Some(line), from_book: true, nodes: 0 })
     }
 
-    /// The book's best `count` moves.
-    pub(super) fn book_lines(&self, position: &Position, count: usize) -> Vec<Line> {
+    /// The book's best `count` moves, except those that a search to `limits` is sure to see further into.
+    pub(super) fn book_lines(&self, position: &Position, count: usize, limits: &Limits) -> Vec<Line> {
+        let sure_depth = limits.depth.filter(|_| limits.time.is_none() && limits.nodes.is_none());
+        let least_reach = sure_depth.unwrap_or(0).min(position.empties());
         let moves = self.book_moves(position).into_iter().take(count);
-        moves.filter_map(|scored| self.book_line(position, scored)).collect()
+        let lines = moves.filter_map(|scored| self.book_line(position, scored));
+        lines.filter(|line| line.depth + line.moves.len() as u32 > least_reach).collect()
     }
 
     /// A book move with its line to the edge of the book.

@@ -26,7 +26,7 @@ impl Player {
         cancel: &Cancel,
         mut show: impl FnMut(Hints),
     ) {
-        let known = self.book_lines(position, count);
+        let known = self.book_lines(position, count, &self.analysis_limits(depth));
         if !known.is_empty() {
             show(Hints::Book(&known));
         }

@@ -54,9 +54,8 @@ fn a_build_within_a_loss_leaves_no_such_line_cut_short() {
     assert!(build(&file, flags).contains("depths 1 to 3"));
     assert!(build(&file, flags).ends_with("searches made: 0\n"));
     for color in ["black", "white"] {
-        let shown = succeed(&[
-            "lines", "--color", color, "--within", "0.3", "--plies", "7", "--json", "--book", &file,
-        ]);
+        let shown =
+            succeed(&["lines", "--color", color, "--within", "1", "--plies", "7", "--json", "--book", &file]);
         let report = shown.json_lines().remove(0);
         assert!(
             report["lines"].as_array().unwrap().iter().all(|line| line["cut_short"] == false),

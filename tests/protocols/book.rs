@@ -38,6 +38,14 @@ fn hints_come_from_the_book_unless_it_is_off() {
 }
 
 #[test]
+fn a_deeper_search_overrides_a_hint_from_the_book() {
+    let book = concat!("--book ", env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/book-v1.bin");
+    for (depth, source) in [(2, "book"), (6, "search")] {
+        assert_eq!(hints(book, &format!("set depth {depth}\nhint 1"))[0].0, source);
+    }
+}
+
+#[test]
 fn contempt_is_the_worth_of_a_book_draw_to_black() {
     let mut rng = fastrand::Rng::with_seed(19);
     let mut boards = std::iter::repeat_with(|| Board::random(&mut rng, 3));

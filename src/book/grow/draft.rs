@@ -10,7 +10,7 @@ use super::merge::{backed_up, best_leaf};
 use super::parents::for_each_parent;
 use crate::board::Board;
 use crate::book::store::{Origin, Run};
-use crate::book::{Book, Census, Key, Leaf, Positions, Record, newest_records};
+use crate::book::{Book, BookError, Census, Key, Leaf, Positions, Record, newest_records};
 
 /// A run is merged into the one before it unless that has over this many times its records. More would
 /// mean fewer runs to look through, and more records written again.
@@ -58,8 +58,8 @@ impl Draft {
         !self.changes.is_empty()
     }
 
-    pub(super) fn has_waiting(&self) -> bool {
-        self.census.waiting > 0
+    pub fn waiting(&self) -> usize {
+        self.census.waiting as usize
     }
 
     /// The book with the changes as its last run.
@@ -157,7 +157,7 @@ impl Book {
     }
 
     /// The same book with its short last runs merged into one, so that look-ups stay quick.
-    pub(crate) fn compacted(&self) -> Result<Self, crate::book::BookError> {
+    pub(crate) fn compacted(&self) -> Result<Self, BookError> {
         let (kept, merged) = self.0.runs.split_at(self.settled_runs());
         self.corrupt_unless(merged.iter().all(|run| run.has_right_checksums()))?;
         let runs = kept.iter().cloned().chain([Arc::new(Run::Memory(newest_records(merged).collect()))]);

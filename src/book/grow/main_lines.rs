@@ -1,10 +1,12 @@
 //! Growth along the main lines, with the longest searches where the answer is in doubt.
 //!
 //! A line's *loss* is the larger of the two sides' sums of the discs that they give up along it. The
-//! *main lines* are those whose loss is within a margin.
+//! *main lines* are those whose loss is within a margin. The lines of both sides' repertoires for that
+//! margin are completed too, though their losses add up to more.
 
 use std::collections::HashMap;
 
+use super::draft::Edge;
 use super::{Draft, Growth, Job};
 use crate::board::{Board, Score};
 use crate::book::{Positions, Record};
@@ -30,15 +32,49 @@ pub(crate) struct MainLines {
     pub solved_empties: u32,
 }
 
-/// The discs that the mover and the opponent have given up along a line, in the units of a score.
-type Conceded = [i32; 2];
+/// What a line to a position has cost.
+#[derive(Clone, Copy)]
+struct Way {
+    /// The sums that the side to move and the other have given up, in the units of a score.
+    mover: i32,
+    opponent: i32,
+    /// One side has given up nothing, and the other no more than the margin in any one move.
+    is_in_repertoire: bool,
+}
 
-/// The most urgent jobs, of which at most `room` add a position.
-pub(super) fn plan(draft: &Draft, growth: &Growth, lines: &MainLines, root: Board, room: usize) -> Vec<Job> {
-    let deepens = lines.depth > growth.effort.depth;
-    let reach = lines.within.units() + if deepens { DOUBT } else { 0 };
+impl Way {
+    const START: Self = Self { mover: 0, opponent: 0, is_in_repertoire: true };
+
+    fn loss(self) -> i32 {
+        self.mover.max(self.opponent)
+    }
+
+    fn along(self, edge: &Edge, margin: i32) -> Self {
+        let (moved, other) = (self.mover + edge.loss, self.opponent);
+        let is_in_repertoire = self.is_in_repertoire && edge.loss <= margin && moved.min(other) == 0;
+        let (mover, opponent) = if edge.passed { (moved, other) } else { (other, moved) };
+        Self { mover, opponent, is_in_repertoire }
+    }
+
+    fn is_no_worse_than(self, other: Self) -> bool {
+        self.mover <= other.mover
+            && self.opponent <= other.opponent
+            && self.is_in_repertoire >= other.is_in_repertoire
+    }
+}
+
+/// The most urgent jobs. They add no position unless the book `has_room`.
+pub(super) fn plan(
+    draft: &Draft,
+    growth: &Growth,
+    lines: &MainLines,
+    root: Board,
+    has_room: bool,
+) -> Vec<Job> {
+    let margin = lines.within.units();
+    let reach = margin + if lines.depth > growth.effort.depth { DOUBT } else { 0 };
     // Transpositions can reach a position with the losses shared out differently, so each has a list.
-    let mut layer = HashMap::from([(root, vec![[0, 0]])]);
+    let mut layer = HashMap::from([(root, vec![Way::START])]);
     let (mut jobs, mut visited) = (Vec::new(), 0);
     while !layer.is_empty() {
         for (board, ways) in std::mem::take(&mut layer) {
@@ -46,30 +82,25 @@ pub(super) fn plan(draft: &Draft, growth: &Growth, lines: &MainLines, root: Boar
                 return Vec::new();
             }
             let Some(record) = draft.find(board) else { continue };
+            let is_main = ways.iter().any(|way| way.loss() <= margin);
             visited += 1;
             for edge in draft.edges(record) {
-                let longer = ways.iter().map(|&[mover, opponent]| [mover + edge.loss, opponent]);
-                if edge.is_leaf {
-                    let (before, after) = (least_loss(ways.iter().copied()), least_loss(longer));
-                    let is_alternative =
-                        before <= lines.within.units() && edge.loss <= lines.alternatives.units();
-                    let is_wanted = after <= lines.within.units() || is_alternative;
-                    let lateness = (64 - board.empties() as i32) * PRICE_OF_A_MOVE;
-                    if is_wanted && growth.may_extend(board) {
-                        jobs.extend(
-                            (room > 0)
-                                .then(|| (after.min(lines.within.units()) + lateness, Job::Add(edge.child))),
-                        );
-                    } else if after <= reach {
-                        jobs.extend(
-                            longer_search(&record, after, growth, lines).map(|job| (after + lateness, job)),
-                        );
-                    }
+                let mut longer = ways.iter().map(|way| way.along(&edge, margin));
+                if !edge.is_leaf {
+                    let followed = longer.filter(|way| way.loss() <= reach || way.is_in_repertoire);
+                    followed.for_each(|way| add_way(layer.entry(edge.child).or_default(), way));
                     continue;
                 }
-                for [mover, opponent] in longer.filter(|&way| least_loss([way].into_iter()) <= reach) {
-                    let way = if edge.passed { [mover, opponent] } else { [opponent, mover] };
-                    add_way(layer.entry(edge.child).or_default(), way);
+                let loss = longer.clone().map(Way::loss).min().unwrap_or_default();
+                let is_urgent = loss <= margin || is_main && edge.loss <= lines.alternatives.units();
+                let lateness = (64 - board.empties() as i32) * PRICE_OF_A_MOVE;
+                if growth.may_extend(board) && (is_urgent || longer.any(|way| way.is_in_repertoire)) {
+                    let loss = if is_urgent { loss.min(margin) } else { loss };
+                    jobs.extend(has_room.then_some((loss + lateness, Job::Add(edge.child))));
+                } else if loss <= reach {
+                    jobs.extend(
+                        longer_search(&record, loss, growth, lines).map(|job| (loss + lateness, job)),
+                    );
                 }
             }
         }
@@ -78,15 +109,9 @@ pub(super) fn plan(draft: &Draft, growth: &Growth, lines: &MainLines, root: Boar
     jobs.into_iter().take(FEWEST_JOBS.max(visited / POSITIONS_PER_JOB)).map(|(_, job)| job).collect()
 }
 
-fn least_loss(ways: impl Iterator<Item = Conceded>) -> i32 {
-    ways.map(|[mover, opponent]| mover.max(opponent)).min().unwrap_or(i32::MAX)
-}
-
-/// Keeps only the ways that no other betters for both sides.
-fn add_way(ways: &mut Vec<Conceded>, new: Conceded) {
-    let is_no_worse = |a: Conceded, b: Conceded| a[0] <= b[0] && a[1] <= b[1];
-    if !ways.iter().any(|&known| is_no_worse(known, new)) {
-        ways.retain(|&known| !is_no_worse(new, known));
+fn add_way(ways: &mut Vec<Way>, new: Way) {
+    if !ways.iter().any(|known| known.is_no_worse_than(new)) {
+        ways.retain(|&known| !new.is_no_worse_than(known));
         ways.push(new);
     }
 }

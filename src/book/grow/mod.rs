@@ -15,6 +15,8 @@ mod shared_file;
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Instant;
 
+use itertools::Itertools;
+
 pub(crate) use draft::Draft;
 pub(crate) use main_lines::MainLines;
 pub(crate) use played::PlayedPositions;
@@ -205,19 +207,20 @@ impl<'a> Grower<'a> {
                 .filter(is_waiting)
                 .map(|board| (board, growth.effort.depth))
                 .collect();
-        } else if self.draft.has_waiting() {
+        } else if self.draft.waiting() > 0 {
             self.repeat_where(Record::is_waiting);
         }
         if !self.repeats.is_empty() {
             return;
         }
         let asked = growth.opening_boards().chain(std::mem::take(&mut self.played).iter().copied());
-        self.additions = asked.filter(|&board| self.draft.find(board).is_none()).take(room).collect();
+        self.additions =
+            asked.filter(|&board| self.draft.find(board).is_none()).unique().take(room).collect();
         let root = Key::of(growth.opening.position().board()).board().filter(|_| self.additions.is_empty());
         let jobs = match (growth.expansion, root) {
             (Expansion::DropOut, Some(root)) => dropout::plan(&self.draft, growth, root, room),
             (Expansion::MainLines(lines), Some(root)) => {
-                main_lines::plan(&self.draft, growth, &lines, root, room)
+                main_lines::plan(&self.draft, growth, &lines, root, room > 0)
             }
             _ => Vec::new(),
         };

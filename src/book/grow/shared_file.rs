@@ -41,23 +41,26 @@ impl SharedFile {
     /// The book in the file, which is `known` itself if nobody has saved since that was read. `None` if
     /// there is no file, or only a device such as `/dev/null`.
     pub fn read(&self, known: &Book) -> Result<Option<Book>, SaveError> {
-        let (path, mut header) = (self.output.path(), [0; journal::HEADER_BYTES]);
+        let path = self.output.path();
         if !path.is_file() {
             return Ok(None);
         }
+        // If this fails, so will loading, which names the cause.
+        let mut header = [0; journal::HEADER_BYTES];
+        File::open(path).and_then(|mut file| file.read_exact(&mut header)).ok();
         let commit = known.0.origin.commit;
-        let is_read =
-            commit.length > 0 && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok();
-        let book =
-            if is_read && Commit::of(&header) == Some(commit) { known.clone() } else { Book::load(path)? };
-        match book.format() {
-            BookFormat::Flank | BookFormat::Packed => Ok(Some(book)),
-            BookFormat::Edax | BookFormat::Egaroucid => Err(SaveError::Foreign(path.to_owned())),
+        if BookFormat::of(&header).is_some_and(BookFormat::is_foreign) {
+            Err(SaveError::Foreign(path.to_owned()))
+        } else if commit.length > 0 && Commit::of(&header) == Some(commit) {
+            Ok(Some(known.clone()))
+        } else {
+            Ok(Some(Book::load(path)?))
         }
     }
 
     /// Saves the draft's changes on top of whatever other processes have saved, and returns the result.
     pub fn save(&self, draft: &Draft) -> Result<Book, SaveError> {
+        draft.base().check()?;
         let _lock = self.output.lock(LOCK_PATIENCE)?;
         let Some(stored) = self.read(draft.base())? else { return self.replace(&draft.to_book()) };
         let rebased = (stored.checksum() != draft.base().checksum()).then(|| draft.rebased(stored.clone()));

@@ -29,7 +29,7 @@ impl Book {
         let mut file = File::open(path).map_err(unreadable)?;
         let mut bytes = Vec::new();
         file.by_ref().take(journal::HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-        BookFormat::of(&bytes).map_err(named)?;
+        BookFormat::of(&bytes).ok_or_else(|| named(Cause::NoBook))?;
         let length = file.metadata().map_err(unreadable)?.len();
         if length <= MOST_BYTES_COPIED {
             file.read_to_end(&mut bytes).map_err(unreadable)?;

@@ -81,7 +81,13 @@ enum Flaw {
 }
 
 impl BookFormat {
-    fn of(bytes: &[u8]) -> Result<Self, Cause> {
+    #[cfg(feature = "cli")]
+    pub fn is_foreign(self) -> bool {
+        matches!(self, Self::Edax | Self::Egaroucid)
+    }
+
+    /// That of a file that begins with `bytes`.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
         let magics: [(&[u8], _); 4] = [
             (&journal::FRAMING.magic, Self::Flank),
             (&packed::FRAMING.magic, Self::Packed),
@@ -89,7 +95,7 @@ impl BookFormat {
             (egaroucid::MAGIC, Self::Egaroucid),
         ];
         let known = magics.into_iter().find(|(magic, _)| bytes.starts_with(magic));
-        known.map(|(_, format)| format).ok_or(Cause::NoBook)
+        known.map(|(_, format)| format)
     }
 }
 
@@ -119,8 +125,11 @@ impl Book {
     fn parse(shared: SharedBytes, path: Option<PathBuf>) -> Result<Self, BookError> {
         let read = || -> Result<Self, Cause> {
             let bytes = (*shared).as_ref();
-            let mut origin =
-                Origin { path: path.clone(), format: BookFormat::of(bytes)?, ..Origin::default() };
+            let mut origin = Origin {
+                path: path.clone(),
+                format: BookFormat::of(bytes).ok_or(Cause::NoBook)?,
+                ..Origin::default()
+            };
             let foreign = |program| move |flaw| Cause::Foreign { program, flaw };
             let records = match origin.format {
                 BookFormat::Flank if journal::FRAMING.version_of(bytes)? > 1 => {

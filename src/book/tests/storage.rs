@@ -46,8 +46,7 @@ fn every_format_keeps_every_move_through_passes_and_endings() {
     for format in FORMATS {
         let read = Book::from_bytes(bytes(&book, format)).unwrap();
         assert_eq!((read.len(), read.waiting(), read.format()), (book.len(), 0, format));
-        let is_own = matches!(format, BookFormat::Flank | BookFormat::Packed);
-        assert_eq!(read == book, is_own);
+        assert_eq!(read != book, format.is_foreign());
         for position in positions(&book) {
             let rounded = |book: &Book| {
                 book.moves(&position)
@@ -71,10 +70,7 @@ fn any_cut_is_refused_and_so_is_any_change_to_a_file_with_checksums() {
             let mut changed = bytes.clone();
             changed[place] ^= 0x81;
             let read = Book::from_bytes(changed);
-            assert!(
-                read.is_err() || matches!(format, BookFormat::Edax | BookFormat::Egaroucid),
-                "{format:?} byte {place}"
-            );
+            assert!(read.is_err() || format.is_foreign(), "{format:?} byte {place}");
         }
     }
 }

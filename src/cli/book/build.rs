@@ -61,8 +61,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     from: Option<OsString>,
 
-    /// Grow only the main lines, those in which neither side gives up more than DISCS in all, until
-    /// each is complete as far as --plies
+    /// Complete as far as --plies the main lines, in which neither side gives up more than DISCS in
+    /// all, and those of `book lines --within DISCS`
     #[arg(long, value_name = "DISCS", group = "goal", value_parser = parse_discs, help_heading = "Main lines")]
     within: Option<Score>,
 
@@ -203,7 +203,7 @@ fn grow(
         saved.check()?;
         log::info!("saved {} positions after {searches} searches", saved.len());
         // Another process's positions may have covered some of our leaves, which leaves more to search.
-        if !has_grown && (saved.waiting() == 0 || growth.is_overdue()) {
+        if !has_grown && (saved.waiting() <= grower.draft.waiting() || growth.is_overdue()) {
             bar.finish_and_clear();
             return Ok((saved, searches));
         }
