@@ -7,13 +7,13 @@ use crate::analysis::subtrees::files::Plan;
 use crate::arena::stats::Sprt;
 use crate::arena::tune::Parameter;
 use crate::arena::{Entrant, Merger};
-use crate::board::{Position, Score};
-use crate::book::Book;
+use crate::board::Position;
+use crate::book::{Book, BookFormat};
 use crate::engine::{Engine, Options};
 use crate::eval::Weights;
 use crate::eval::general::{Design, Kind};
 pub use crate::formats::fuzzing::games;
-use crate::player::{BookSource, Player, PlayerOptions, Start};
+use crate::player::{Player, PlayerOptions, Start};
 use crate::protocol::{self, Connection};
 use crate::search::Limits;
 use crate::sys::framing::Damage;
@@ -34,11 +34,8 @@ fn small_engine() -> Options {
 
 fn converse(input: &[u8], speak: impl FnOnce(Player, Connection) -> io::Result<()>) {
     LazyLock::force(&SCRATCH);
-    // NBoard's `learn` rebuilds the whole book, which would take most of the time.
-    let learns = input.windows(5).any(|word| word == b"learn");
-    let book = if learns { BookSource::None } else { BookSource::BuiltIn };
     let options = PlayerOptions::default().engine(small_engine()).limits(Limits::default().nodes(100));
-    speak(Player::new(&options.book(book).seed(1)).unwrap(), Connection::abandoned(input)).unwrap();
+    speak(Player::new(&options.seed(1)).unwrap(), Connection::abandoned(input)).unwrap();
 }
 
 fn names_a_folder(input: &[u8]) -> bool {
@@ -87,14 +84,18 @@ pub fn terminal(input: &[u8]) {
 
 /// A right checksum takes the fuzzer past that test, to the ones behind it.
 pub fn book(input: &[u8]) {
-    for book in [Book::read(input), Book::read(&seal(input.to_vec())[..])].into_iter().flatten() {
+    for book in [input.to_vec(), seal(input.to_vec())].map(Book::from_bytes).into_iter().flatten() {
         let Ok(()) = book.walk(|game| {
-            book.choose(&game.position(), Score::from_discs(2), &mut fastrand::Rng::with_seed(1));
-            book.best_line(&game.position());
+            book.best_move(&game.position(), 1);
             book.depth(&game.position());
             Ok::<_, std::convert::Infallible>(())
         });
-        Book::merge(&[book.clone(), book]).unsearched();
+        Book::merge(&[book.clone(), book.clone()]).verify().unwrap();
+        for format in [BookFormat::Flank, BookFormat::Packed, BookFormat::Edax, BookFormat::Egaroucid] {
+            let mut written = Vec::new();
+            book.write(format, &mut written).unwrap();
+            assert_eq!(Book::from_bytes(written).unwrap().len(), book.len());
+        }
     }
 }
 

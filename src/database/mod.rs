@@ -175,3 +175,20 @@ impl Interned<String> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_typed_name_is_found_in_parts_unless_some_player_has_it_whole() {
+        let mut database = Database::default();
+        for name in ["Lee, Ann", "Anna Leeds", "Bo"] {
+            database.add(&GameRecord { black: name.into(), ..GameRecord::default() });
+        }
+        let found = |player| database.node(&Filter { player, ..Filter::default() }).games;
+        assert_eq!(found(Words::parts("ann lee")), [0]);
+        assert_eq!(found(Words::parts("LE an")), [0, 1]);
+        assert!(found(Words::new("le an")).is_empty());
+    }
+}

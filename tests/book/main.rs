@@ -209,6 +209,7 @@ fn show_takes_a_position_in_any_form() {
     let game = folder.file("game.sgf");
     std::fs::write(&game, "(;GM[2]SZ[8];B[fe])").unwrap();
     assert_eq!(succeed(&["show", "start"]).stdout, succeed(&["show"]).stdout);
+    assert_eq!(succeed(&["show", "tiger"]).stdout, succeed(&["show", "f5d6c3d3c4"]).stdout);
     assert_eq!(succeed(&["show", &game]).stdout, succeed(&["show", "f5"]).stdout);
 }
 

@@ -81,8 +81,7 @@ fn merge(args: &MergeArgs) -> anyhow::Result<()> {
     books.extend(args.built_in.then(Book::built_in));
     for (book, path) in books.iter().zip(&args.books) {
         book.verify()?;
-        let is_foreign = matches!(book.format(), BookFormat::Edax | BookFormat::Egaroucid);
-        if is_foreign && same_file::is_same_file(path, &args.out).unwrap_or(false) {
+        if book.format().is_foreign() && output::is_one_of(&args.out, &[path]) {
             return Err(SaveError::Foreign(path.clone()).into());
         }
     }
