@@ -8,7 +8,7 @@
 pub(crate) mod grow;
 mod lookup;
 mod record;
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 mod repertoire;
 mod store;
 #[cfg(all(test, feature = "cli"))]
@@ -20,7 +20,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use record::{Census, Effort, Key, Leaf, Positions, Record};
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 pub(crate) use repertoire::{Repertoire, RepertoireLine, Syllabus, mirror_images};
 pub use store::BookError;
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Database, Filter, GameId};
 use crate::board::{Color, Move, Position, Square, Symmetry};
@@ -14,7 +14,8 @@ use crate::book::mirror_images;
 use crate::formats::GameResult;
 
 /// Results for one side. A game with no known result counts only in `games`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Tally {
     pub games: usize,
     pub wins: usize,

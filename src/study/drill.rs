@@ -166,8 +166,6 @@ pub(super) struct Marking {
     moves: Vec<ScoredMove>,
     /// The best play.
     line: Vec<LineStep>,
-    /// The position after each move of `line`.
-    steps: Vec<Step>,
 }
 
 #[derive(Deserialize)]
@@ -209,15 +207,10 @@ pub(super) fn check(
         Some((played, outcome)) => format!("{played} {outcome}. There is better: try again."),
         None => format!("The best move is {}, which {}.", best.moves[0], outcome(best.score.into())),
     };
-    let steps = best.moves.iter().scan(position, |position, &played| {
-        *position = position.play(played).ok()?;
-        Some(Step::new(*position, played.square(), None))
-    });
     Ok(Marking {
         correct,
         message,
         moves: ScoredMove::all(&position, &report, &study.book),
         line: LineStep::all(position, &best.moves),
-        steps: steps.collect(),
     })
 }

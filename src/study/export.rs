@@ -7,7 +7,8 @@ use super::Error;
 use super::game::{about, labelled};
 use crate::analysis::render::review::player;
 use crate::board::{Color, Square};
-use crate::formats::{Format, GameRecord, write_sgf_with_variations};
+use crate::formats::{Format, GameRecord};
+use crate::sys::text::printable;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,6 +19,8 @@ pub(super) struct Request {
     position: String,
     #[serde(default)]
     notes: Vec<String>,
+    /// The note on the start.
+    comment: Option<String>,
     record: Option<String>,
     #[serde(default)]
     variations: Vec<Variation>,
@@ -40,16 +43,21 @@ pub(super) struct Exported {
 }
 
 pub(super) fn export(request: Request) -> Result<Exported, Error> {
-    let main = with_notes(labelled(&request.position, request.record.as_deref())?, &request.notes);
-    let text = if request.format == "svg" {
-        Picture::of(&main).to_string()
-    } else if request.format.parse::<Format>()? == Format::Sgf {
-        let variations = request.variations.iter();
-        let variations = variations.map(|line| Ok(with_notes(labelled(&line.position, None)?, &line.notes)));
-        write_sgf_with_variations(&main, &variations.collect::<Result<Vec<_>, Error>>()?)
-    } else {
-        request.format.parse::<Format>()?.write(&main)
-    };
+    let mut record = with_notes(labelled(&request.position, request.record.as_deref())?, &request.notes);
+    if request.format == "svg" {
+        return Ok(Exported { text: Picture::of(&record).to_string() });
+    }
+    let format = request.format.parse::<Format>()?;
+    if let Some(comment) = request.comment {
+        record.comment = comment;
+    }
+    for variation in &request.variations {
+        let line = with_notes(labelled(&variation.position, None)?, &variation.notes);
+        if !record.add_line(&line.game, &line.notes) {
+            return Err(Error::bad_request("a variation must have the game's start"));
+        }
+    }
+    let text = format.write(&record);
     Ok(Exported { text })
 }
 
@@ -102,5 +110,6 @@ impl Picture {
 
 /// `text`, cut to as many characters as fit under the board.
 fn fitted(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    let text = printable(text);
+    text.char_indices().nth(most).map_or_else(|| text.to_string(), |(end, _)| format!("{}…", &text[..end]))
 }

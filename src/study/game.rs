@@ -30,7 +30,7 @@ pub(super) struct GameView {
     black: String,
     white: String,
     about: String,
-    /// The record as flank-game/1 text, which keeps the labels for exports.
+    /// The main line as flank-game/1 text, which keeps the labels for exports.
     record: String,
 }
 
@@ -47,7 +47,7 @@ pub(super) fn view(record: &GameRecord) -> GameView {
         black: printable(&record.black).into(),
         white: printable(&record.white).into(),
         about: about(record),
-        record: Format::Json.write(record),
+        record: Format::Json.write(&GameRecord { variations: Vec::new(), ..record.clone() }),
     }
 }
 

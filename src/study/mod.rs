@@ -9,12 +9,14 @@ mod drill;
 mod error;
 mod export;
 mod game;
+mod habits;
 mod library;
 mod openings;
 mod play;
 mod review;
 mod routes;
 mod scores;
+mod train;
 mod tree;
 #[cfg(test)]
 mod types;

@@ -30,9 +30,9 @@ pub(super) struct Request {
 pub(super) struct OpeningView {
     moves: Vec<Row>,
     /// The results for the side to move.
-    total: Results,
+    total: Tally,
     /// The results for the filter's player.
-    player: Results,
+    player: Tally,
     games: Vec<ListedGame>,
 }
 
@@ -52,28 +52,12 @@ struct Row {
     #[serde(rename = "move")]
     played: Move,
     #[serde(flatten)]
-    tally: Results,
+    tally: Tally,
     /// The move and its mirror images.
     #[cfg_attr(test, ts(type = "string[]"))]
     squares: Vec<Square>,
     opening: Option<&'static str>,
     book: Option<String>,
-}
-
-/// How some games ended for one side. A game with no known result counts only in `games`.
-#[derive(Deserialize, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Tally"))]
-pub(super) struct Results {
-    games: usize,
-    wins: usize,
-    draws: usize,
-    losses: usize,
-}
-
-impl From<Tally> for Results {
-    fn from(Tally { games, wins, draws, losses }: Tally) -> Self {
-        Self { games, wins, draws, losses }
-    }
 }
 
 impl Row {
@@ -82,7 +66,7 @@ impl Row {
         let opening = position.play(played).ok().and_then(|after| position_name(&after));
         Self {
             played: squares.first().map_or(played, |&first| first.into()),
-            tally: tally.into(),
+            tally,
             squares,
             opening,
             book: None,
@@ -90,15 +74,26 @@ impl Row {
     }
 }
 
+/// The games that reach `position`, and have what was typed into the page's boxes.
+pub(super) fn filter(
+    position: Position,
+    player: Option<String>,
+    color: Option<Side>,
+    event: Option<String>,
+    year: Option<String>,
+) -> Result<Filter, Error> {
+    Ok(Filter {
+        player: player.as_deref().and_then(Words::parts),
+        color: color.map(Color::from),
+        after: Some(position),
+        event: event.as_deref().and_then(Words::parts),
+        years: year.as_deref().map(parse_years).transpose().map_err(Error::bad_request)?,
+    })
+}
+
 pub(super) fn openings(study: &Study, request: Request) -> Result<OpeningView, Error> {
     let position = parse_game(&request.position)?.game.position();
-    let filter = Filter {
-        player: request.player.as_deref().and_then(Words::parts),
-        color: request.color.map(Color::from),
-        after: Some(position),
-        event: request.event.as_deref().and_then(Words::parts),
-        years: request.year.as_deref().map(parse_years).transpose().map_err(Error::bad_request)?,
-    };
+    let filter = filter(position, request.player, request.color, request.event, request.year)?;
     let library = study.library();
     let node = library.games.node(&filter);
 
@@ -121,10 +116,5 @@ pub(super) fn openings(study: &Study, request: Request) -> Result<OpeningView, E
         let about: Vec<_> = about.into_iter().filter(|part| !part.is_empty()).collect();
         Some(ListedGame { id, black, white, about: about.join(" · ") })
     });
-    Ok(OpeningView {
-        moves: rows,
-        total: node.mover.into(),
-        player: node.player.into(),
-        games: listed.collect(),
-    })
+    Ok(OpeningView { moves: rows, total: node.mover, player: node.player, games: listed.collect() })
 }

@@ -6,7 +6,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Error, ErrorKind, Host, Study, analyze, drill, export, game, openings, play, review, scores};
+use super::{
+    Error, ErrorKind, Host, Study, analyze, drill, export, game, habits, openings, play, review, scores,
+    train,
+};
 use crate::engine::Engine;
 use crate::search::Cancel;
 
@@ -55,6 +58,11 @@ impl Route {
             "library/remove" => quick(|study, call| call.ask(|file| study.library_mut().remove(file))),
             "library/game" => quick(|study, call| call.ask(|game| study.library().game(game))),
             "openings" => quick(|study, call| call.ask(|request| openings::openings(study, request))),
+            "habits/choices" => quick(|study, call| call.ask(|request| habits::choices(study, request))),
+            "habits" => route(Lane::Job, |study, call| call.job(study, habits::habits)),
+            "train" => large(|_, call| call.ask(train::train)),
+            "train/lines" => quick(|study, call| call.ask(|request| train::lines::lines(study, request))),
+            "train/departures" => large(|_, call| call.ask(train::departure::departures)),
             "play/new" => quick(|_, call| call.ask(play::new_game)),
             "play" => route(Lane::Search, |study, call| {
                 Ok(json!(play::act(&study.book, call.request()?, call.host)?))

@@ -1,22 +1,22 @@
 //! A record's moves, variations and notes as the tree that the page keeps.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::formats::GameRecord;
 
 /// A move of a study. Forced passes are not among them.
-#[derive(Default, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct TreeNode {
     /// The square, which is empty at the root.
     #[serde(rename = "move")]
-    square: String,
+    pub square: String,
     /// The first is the main line.
-    next: Vec<TreeNode>,
+    pub next: Vec<TreeNode>,
     /// At the root, the comment on the whole game.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(test, ts(optional))]
-    note: Option<String>,
+    pub note: Option<String>,
 }
 
 impl TreeNode {
@@ -24,6 +24,7 @@ impl TreeNode {
         let mut root = Self::default();
         root.add_note(&record.comment);
         root.add_line(record);
+        record.lines().for_each(|line| root.add_line(&line));
         root
     }
 

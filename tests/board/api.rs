@@ -8,7 +8,7 @@ use crate::common::flank;
 const WIPEOUT: &str = "e6f4e3f6g5d6e7f5c5";
 
 /// Follows a job until it is no longer running.
-fn finish(board: &Board, route: &str, mut progress: Value) -> Value {
+pub fn finish(board: &Board, route: &str, mut progress: Value) -> Value {
     while progress["state"] == "running" {
         let ticket = json!({"job": progress["job"], "revision": progress["revision"]});
         progress = board.post(&format!("{route}/next"), ticket);
@@ -153,4 +153,52 @@ fn a_result_is_exported_only_with_the_moves_that_led_to_it() {
     };
     assert!(sgf("f5d6").contains("RE[W+R]"));
     assert!(!sgf("f5f6").contains("RE[") && sgf("f5f6").contains("PB[Ann]"));
+}
+
+#[test]
+fn a_study_comes_back_with_its_variations_and_notes() {
+    let board = Board::start();
+    let node = |square: &str, note: &str, next: Value| json!({"move": square, "note": note, "next": next});
+    let notes = ["one [bracket] \\ (paren); 1-0", "two\nlines", "高梨"];
+    let line =
+        |position: &str, last: &str| json!({"position": position, "notes": [notes[0], notes[1], last]});
+    let after_d6 = json!([node("c3", notes[2], json!([])), node("c5", "other", json!([]))]);
+    let after_f5 = json!([node("d6", notes[1], after_d6), node("f6", notes[1], json!([]))]);
+    let root = node("", "About it", json!([node("f5", notes[0], after_f5)]));
+    for format in ["sgf", "pgn"] {
+        let request = json!({
+            "format": format, "position": "f5d6c3", "notes": notes, "comment": "About it",
+            "variations": [line("f5d6c5", "other"), line("f5f6", "")],
+        });
+        let text = board.post("export", request)["text"].as_str().unwrap().to_owned();
+        assert_eq!(board.post_text("open", &text).1["game"]["root"], root, "{text}");
+    }
+}
+
+#[test]
+fn moves_after_a_resignation_come_back_as_a_variation() {
+    let board = Board::start();
+    let record = json!({"black": "Ann", "moves": "f5d6", "result": "0-1", "reason": "resignation"});
+    for format in ["sgf", "pgn"] {
+        let request = json!({
+            "format": format, "position": "f5d6", "record": record.to_string(),
+            "variations": [{"position": "f5d6c3d3"}],
+        });
+        let text = board.post("export", request)["text"].as_str().unwrap().to_owned();
+        let game = &board.post_text("open", &text).1["game"];
+        assert_eq!(game["moves"], json!(["f5", "d6"]), "{text}");
+        assert_eq!(game["root"]["next"][0]["next"][0]["next"][0]["next"][0]["move"], "d3", "{text}");
+    }
+}
+
+#[test]
+fn the_moves_of_a_given_opening_are_no_ones_mistakes() {
+    let board = Board::start();
+    let moves = "c4c3f5c5d3e2d2e3f2d6c2d1c7f4f3c1c6e1b5e6b4b3f1g1a2a6a5d7f7a3b6g3f6e7e8a1a4g4b2g5h4h3b1h5g6f8g8d8c8g7a7a8h8h7h6b8b7h2g2h1";
+    let drill = |game: &Value| {
+        let games = json!([{"position": moves, "record": game["record"]}]);
+        board.post_text("drill", &json!({"source": "mine", "empties": 14, "games": games}).to_string()).0
+    };
+    assert_eq!(drill(&board.post("game", json!({"position": moves}))), 200);
+    assert_eq!(drill(&board.post("play/new", json!({"level": 1, "start": {"opening": moves}}))), 404);
 }

@@ -5,4 +5,6 @@ mod client;
 #[path = "../common/mod.rs"]
 mod common;
 mod guards;
+mod library;
+mod train;
 mod work;

@@ -41,12 +41,19 @@ impl Upload {
         self.name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(wanted))
     }
 
-    pub fn read(&self, _name_files: &[Self], most_games: usize) -> Reading {
+    pub fn read(&self, name_files: &[Self], most_games: usize) -> Reading {
         let (mut reading, mut faults) = (Reading::default(), 0);
         if self.holds_names() {
             return reading;
         }
-        let mut reader = Reader::from_reader("", Cursor::new(self.bytes.clone()));
+        // The page puts the file's name before each message, so only WTHOR's reader, which needs it, gets it.
+        let bytes = Cursor::new(self.bytes.clone());
+        let mut reader = if self.is_wthor() {
+            let lists = name_files.iter().map(|list| (list.name.clone(), list.bytes.to_vec()));
+            Reader::from_reader(&self.name, bytes).with_name_files(lists.collect())
+        } else {
+            Reader::from_reader("", bytes)
+        };
         for found in reader.by_ref() {
             match found {
                 Ok(_) if reading.games.len() >= most_games => {
