@@ -9,12 +9,11 @@ use jiff::tz::Offset;
 pub(super) fn tidy(text: &str) -> String {
     // PGN writes what is unknown as question marks.
     let text = text.trim_end_matches(['.', '?']);
-    let plain = text.replace(['.', '/'], "-");
-    if matches!(text.len(), 7 | 10) && plain != text && iso(text).as_ref() == Some(&plain) {
-        plain
-    } else {
-        text.into()
+    if !matches!(text.len(), 7 | 10) || !text.contains(['.', '/']) {
+        return text.into();
     }
+    let plain = text.replace(['.', '/'], "-");
+    iso(text).filter(|date| *date == plain).unwrap_or(text.into())
 }
 
 /// As much of `2021-03-11` as the text gives beyond doubt. `01/02/2021` gives only the year.

@@ -79,7 +79,12 @@ impl Field {
     pub fn named(name: &str) -> (Self, usize) {
         let mut letters = ArrayString::<MAX_NAME_BYTES>::new();
         for letter in name.chars().map(narrow).filter(|letter| letter.is_alphabetic()) {
-            if letters.try_push(letter.to_lowercase().next().unwrap_or(letter)).is_err() {
+            let lower = if letter.is_ascii() {
+                Some(letter.to_ascii_lowercase())
+            } else {
+                letter.to_lowercase().next()
+            };
+            if letters.try_push(lower.unwrap_or(letter)).is_err() {
                 break;
             }
         }
@@ -96,17 +101,16 @@ impl Field {
             Self::Black if record.black.is_empty() => record.black = value.into(),
             Self::White if record.white.is_empty() => record.white = value.into(),
             Self::Site if record.site.is_empty() => record.site = value.into(),
-            Self::Date if record.date.is_empty() || record.date == dates::tidy(value) => {
-                record.date = dates::tidy(value)
-            }
+            Self::Date if record.date.is_empty() => record.date = dates::tidy(value),
             Self::Event if record.event.is_empty() => {
                 (record.event, record.opening) = (value.into(), xot_moves(value).unwrap_or(record.opening));
             }
             Self::Result | Self::Winner => {
                 let (result, ending) = GameResult::parse(&fold(value).replace(':', "-"));
                 match result.or_else(|| winner(record, value, self == Self::Winner)) {
+                    // This is PGN's unknown result, and not a black disc.
+                    _ if value == "*" => {}
                     Some(result) => record.stated_result = record.stated_result.or(Some(result)),
-                    None if value == "*" => {}
                     None => record.add_tag(name, value),
                 }
                 record.ending = record.ending.or(ending);

@@ -18,14 +18,15 @@ const LINE_WIDTH: usize = 54;
 
 /// Whether a line is `[Name "value"]`, or a broken start of that.
 pub(super) fn is_tag(line: &str) -> bool {
-    let Some(rest) = line.strip_prefix('[') else { return false };
-    let after = rest.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-    after.len() < rest.trim_start().len() && after.trim_start().starts_with(['"', '“'])
+    let Some(rest) = line.strip_prefix('[').map(str::trim_ascii_start) else { return false };
+    let after = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    after.len() < rest.len() && after.trim_start().starts_with(['"', '“'])
 }
 
 /// Reads the game whose first tag `input` stands at, and moves past it even if it is bad.
 pub(super) fn read(input: &mut Input) -> Parsed<GameRecord> {
     let (mut game, mut last_line, mut bytes) = (Draft::default(), input.line, 0);
+    game.moves.reserve(512);
     while !(game.has_result || game.has_moves && !game.is_open() && input.ends_question())
         && input.skip_blanks().is_some()
     {
@@ -51,7 +52,9 @@ pub(super) fn read(input: &mut Input) -> Parsed<GameRecord> {
 /// The length of the next lines that are a number past 1 and plain moves. Archives put each pair on a
 /// line, and taking those one at a time would double the time to read them.
 fn numbered_lines(input: &mut Input) -> Option<usize> {
-    let is_other = |byte: u8| !(byte.is_ascii_alphanumeric() || byte == b' ' || byte == b'.');
+    // A bit for each letter, each digit, the point and the space.
+    const PLAIN: u128 = 0x3ff_ffff << b'a' | 0x3ff_ffff << b'A' | 0x3ff << b'0' | 1 << b'.' | 1 << b' ';
+    let is_other = |byte: u8| PLAIN.unbounded_shr(byte.into()) & 1 == 0;
     let (mut length, mut at) = (None, 0);
     while input.byte_at(at).is_some_and(|byte| byte.is_ascii_digit())
         && let Some(end) = input.find(at, is_other)
@@ -150,9 +153,13 @@ impl Draft {
         self.has_event |= lower == "event";
         match &*lower {
             _ if value.is_empty() || value == "?" => {}
-            "black" | "white" | "site" | "date" | "result" | "termination" | "event" => {
-                Field::named(name).0.store(record, name, value);
-            }
+            "black" => record.black = value.into(),
+            "white" => record.white = value.into(),
+            "site" => record.site = value.into(),
+            "date" => record.date = dates::tidy(value),
+            "event" => Field::Event.store(record, name, value),
+            "result" => Field::Result.store(record, name, value),
+            "termination" => Field::Reason.store(record, name, value),
             // `Date` must be `2021.03.11`, so flank's own tag keeps a date that says more than that.
             "fulldate" => record.date = value.into(),
             "openinglength" => record.opening = value.parse().unwrap_or(0),

@@ -72,7 +72,7 @@ fn read_node(record: &mut GameRecord, node: &[Property<'_>], rows: Rows, is_main
     let is_root = is_main && record.game.moves().is_empty();
     for &(key, value) in node {
         let number = || next_move_number(&record.game);
-        let played = match (key, value.trim()) {
+        let played = match (key, value.trim_ascii()) {
             ("B" | "W", "" | "tt") => Some(Move::Pass),
             ("B" | "W", value) => parse_point(value, rows).map(Move::Place).or_else(|| single_move(value)),
             ("AB" | "AW" | "AE", _) if !is_main || !record.game.moves().is_empty() => {
@@ -83,6 +83,9 @@ fn read_node(record: &mut GameRecord, node: &[Property<'_>], rows: Rows, is_main
         let fault = || format!("move {}: {} is not a square of an 8x8 board", number(), excerpt(value));
         let played = played.ok_or_else(fault)?;
         play_as(&mut record.game, if key == "B" { Color::Black } else { Color::White }, played)?;
+        if node.len() == 1 {
+            return Ok(());
+        }
     }
     // Passes are not written, so what a node says goes with the last disc.
     let last = record.game.moves().iter().rposition(|played| played.square().is_some());

@@ -7,7 +7,7 @@ use arrayvec::ArrayString;
 use encoding_rs::{BIG5, EUC_KR, GB18030, GBK, SHIFT_JIS, UTF_8};
 
 use super::dates;
-use super::error::{Fault, MAX_NESTING, Parsed};
+use super::error::{Fault, MAX_NESTING, MAX_RECORD_BYTES, Parsed};
 use super::input::{Input, is_line_end};
 use super::options::Encoding;
 use super::record::{Dialect, GameRecord, Tag, xot_moves};
@@ -110,6 +110,15 @@ fn scan(input: &mut Input) -> Parsed<(Vec<Place>, Declared)> {
     let (mut places, mut declared) = (Vec::with_capacity(160), None);
     let (mut at, mut depth, mut key) = (0, 0, Key::new());
     loop {
+        // A move alone in its node is most of an SGF game, and needs none of the care below.
+        while let [b';', side @ (b'B' | b'W'), b'[', b'a'..=b'h', b'1'..=b'8' | b'a'..=b'h', b']', ..] =
+            input.window.available()[at..]
+            && at < MAX_RECORD_BYTES - 6
+        {
+            key = key_for(side);
+            places.extend([(key_for(b';'), at..at), (key, at + 3..at + 5)]);
+            at += 6;
+        }
         let end =
             input.find(at, |byte| !byte.is_ascii_alphabetic()).ok_or_else(|| Fault::too_long("game"))?;
         if end > at {
@@ -136,8 +145,7 @@ fn scan(input: &mut Input) -> Parsed<(Vec<Place>, Declared)> {
             Some(mark @ (b'(' | b';' | b')')) => {
                 depth = depth + usize::from(mark == b'(') - usize::from(mark == b')');
                 key.clear();
-                key.push(mark.into());
-                places.push((std::mem::take(&mut key), at..at));
+                places.push((key_for(mark), at..at));
                 match depth {
                     0 => return Ok((places, declared)),
                     1..=MAX_NESTING => {}
@@ -149,6 +157,10 @@ fn scan(input: &mut Input) -> Parsed<(Vec<Place>, Declared)> {
             _ => return Err(CUT_SHORT.into()),
         }
     }
+}
+
+fn key_for(byte: u8) -> Key {
+    Key::from(char::from(byte).encode_utf8(&mut [0; 4])).unwrap_or_default()
 }
 
 /// The offset of the `]` that ends a value. If it `nests`, as PlayStrategy's `IP` does, brackets pair up.

@@ -96,6 +96,7 @@ fn merge(moves: &[Move], notes: &mut Vec<Note>, others: &mut Vec<Variation>, lin
     notes.resize_with(notes.len().max(at.min(new.len())), Note::default);
     let shared = notes.iter_mut().zip(new).take(at);
     shared.filter(|(old, _)| **old == Note::default()).for_each(|(old, new)| old.clone_from(new));
+    while notes.pop_if(|last| *last == Note::default()).is_some() {}
     let (line, new) = (&line[at..], new.get(at..).unwrap_or_default());
     let Some(first) = line.first() else { return };
     let index = others.iter().position(|other| other.at == at && other.moves.first() == Some(first));

@@ -1,4 +1,4 @@
-//! Lists of openings: reading them, and making balanced ones.
+//! Lists of openings, and making balanced ones.
 
 pub(crate) mod names;
 
@@ -8,7 +8,6 @@ pub(crate) use names::named_opening;
 pub use names::opening_name;
 
 use crate::board::{Game, Move, Position, Square};
-use crate::formats::{Place, ReadError, Reader};
 
 /// Made by `flank openings`; docs/tournaments.md has the command.
 const BUILT_IN: &str = include_str!("balanced.txt");
@@ -20,17 +19,6 @@ pub(crate) struct Openings(Vec<Opening>);
 struct Opening {
     start: Position,
     moves: Vec<Move>,
-}
-
-/// Why a list cannot be used.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum OpeningsError {
-    #[error("{}{}", line_of(.0.place()), .0.reason())]
-    Unreadable(ReadError),
-    #[error("{}the game is over, so there is nothing to play", line_of(.0))]
-    GameOver(Place),
-    #[error("there is no opening in it")]
-    Empty,
 }
 
 /// The built-in openings: a few thousand short games that end in distinct and nearly level positions.
@@ -46,35 +34,18 @@ pub fn balanced_openings() -> Vec<Game> {
     (0..openings.count()).map(|round| openings.game(round)).collect()
 }
 
-/// The caller names the source.
-fn line_of(place: &Place) -> String {
-    let numbered = place.line().map(|line| ("line", line)).or(place.record().map(|game| ("game", game)));
-    numbered.map(|(unit, number)| format!("{unit} {number}: ")).unwrap_or_default()
-}
-
-impl From<ReadError> for OpeningsError {
-    fn from(error: ReadError) -> Self {
-        Self::Unreadable(error)
-    }
-}
-
 impl Openings {
     /// The built-in list.
     pub fn balanced() -> Self {
-        Self::read(Reader::from_text("", BUILT_IN)).expect("a test reads the built-in list")
+        let games =
+            BUILT_IN.lines().map(|line| names::replay(line).expect("a test replays the built-in list"));
+        Self::new(games).expect("the built-in list is not empty")
     }
 
-    /// Takes every record, game or position, as an opening.
-    pub fn read(mut reader: Reader) -> Result<Self, OpeningsError> {
-        let mut openings = Vec::new();
-        while let Some(record) = reader.next() {
-            let game = record?.game;
-            if game.position().is_over() {
-                return Err(OpeningsError::GameOver(reader.place().clone()));
-            }
-            openings.push(Opening { start: game.start(), moves: game.moves().to_vec() });
-        }
-        if openings.is_empty() { Err(OpeningsError::Empty) } else { Ok(Self(openings)) }
+    /// `None` if there is no game.
+    pub fn new(games: impl Iterator<Item = Game>) -> Option<Self> {
+        let opening = |game: Game| Opening { start: game.start(), moves: game.moves().to_vec() };
+        Some(Self(games.map(opening).collect())).filter(|list| !list.0.is_empty())
     }
 
     pub fn shuffled(mut self, seed: u64) -> Self {
@@ -160,12 +131,6 @@ mod tests {
         let distinct: HashSet<_> = ends.map(|position| position.canonical().0).collect();
         assert_eq!(distinct.len() as u64, openings.count());
         assert!(distinct.len() >= 2000);
-    }
-
-    #[test]
-    fn every_kind_of_line_end_separates_openings() {
-        let reader = Reader::from_text("", "\u{feff}f5d6 # one\rf5f6\r\nf5f4\nd3");
-        assert_eq!(Openings::read(reader).unwrap().count(), 4);
     }
 
     #[test]

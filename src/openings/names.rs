@@ -121,7 +121,7 @@ pub(crate) fn named_opening(name: &str) -> Option<Game> {
     replay(NAMED_OPENINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))?.1)
 }
 
-fn replay(line: &str) -> Option<Game> {
+pub(super) fn replay(line: &str) -> Option<Game> {
     let mut game = Game::new();
     for at in (0..line.len()).step_by(2) {
         game.play(line.get(at..at + 2)?.parse().ok()?).ok()?;

@@ -101,9 +101,12 @@ fn a_game_among_words_is_never_skipped_as_a_caption() {
 }
 
 #[test]
-fn an_openings_name_is_a_position_unless_it_stands_beside_moves() {
-    assert_reads("tiger\nCOW\n{\"position\":\"Tiger\"}", &[TIGER, COW, TIGER]);
-    assert_reads(&format!("Tiger\n{COW}"), &[COW]);
+fn an_openings_name_is_a_position_unless_it_may_be_a_title() {
+    assert_reads("tiger\nCOW\n", &[TIGER, COW]);
+    assert_reads("{\"position\":\"Tiger\"}", &[TIGER]);
+    for below in [COW, "Black: Ann\nf5f6e6f4e3", "[Black \"Ann\"]\nf5f6e6f4e3"] {
+        assert_reads(&format!("Tiger\n{below}"), &[COW]);
+    }
     assert_faulty(&format!("{COW}\nTiger"), &[COW], "in:2: ");
     assert_eq!(flank::Source::from_arguments(["tiger", "f5", "f6"]).len(), 2);
 }

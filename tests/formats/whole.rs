@@ -30,6 +30,7 @@ pub fn annotated() -> GameRecord {
 
 #[test]
 fn sgf_pgn_and_json_hold_the_whole_record() {
+    assert_eq!(parse_game("[Result \"*\"]\n1. f5 *").unwrap().result(), None);
     let record = annotated();
     assert_eq!(lines_of(&record), ["c4", "f5f6e6f4", "f5f6e6d6", "f5d6c5"]);
     for format in [Format::Sgf, Format::Pgn, Format::Json] {

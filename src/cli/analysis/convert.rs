@@ -49,7 +49,6 @@ pub(super) fn run(args: &Args) -> Outcome {
     let selection = Selection {
         filter: args.filter.filter(),
         empties: args.position.empties(),
-        asks: false,
         ..args.input.selection()
     };
     let inputs: Vec<_> = selection.sources.iter().filter_map(Source::path).collect();

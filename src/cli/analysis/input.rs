@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 
-use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 
 use crate::analysis::batch::{Empties, Selection};
-use crate::board::Color;
 use crate::cli::BadUsage;
-use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
+use crate::cli::study::ReadArgs;
+use crate::formats::Source;
 use crate::sys::shard::Shard;
 
 #[derive(clap::Args)]
@@ -21,17 +21,8 @@ pub(super) struct InputArgs {
     #[arg(value_name = "INPUT")]
     more: Vec<OsString>,
 
-    /// Read the inputs as this format, rather than telling it from their content
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_format())]
-    from: Option<InputFormat>,
-
-    /// Read the inputs in this character encoding, such as shift_jis or latin1, rather than UTF-8
-    #[arg(long, value_name = "LABEL")]
-    encoding: Option<Encoding>,
-
-    /// The side to move on boards that do not say
-    #[arg(long, value_name = "COLOR", ignore_case = true, value_parser = side())]
-    side: Option<Color>,
+    #[command(flatten)]
+    reading: ReadArgs,
 
     /// Take every Nth record, starting with record I (from 1 to N)
     #[arg(long, value_name = "I/N")]
@@ -44,17 +35,12 @@ impl InputArgs {
         if sources.is_empty() { vec![Source::Stdin] } else { sources }
     }
 
-    fn read_options(&self) -> ReadOptions {
-        ReadOptions::default().format(self.from).encoding(self.encoding).side(self.side)
-    }
-
     /// Every game of this shard, whole.
     pub fn selection(&self) -> Selection {
         Selection {
             sources: self.sources(),
-            reading: self.read_options(),
+            reading: self.reading.options(),
             shard: self.shard,
-            asks: true,
             ..Selection::default()
         }
     }
@@ -74,17 +60,6 @@ fn no_flag(argument: OsString) -> Result<OsString, BadUsage> {
         Some(text) if is_flag(text) => Err(BadUsage("there is no such flag".into())),
         _ => Ok(argument),
     }
-}
-
-fn side() -> impl TypedValueParser<Value = Color> {
-    let names = PossibleValuesParser::new(["black", "white"]);
-    names.map(|name| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White })
-}
-
-fn input_format() -> impl TypedValueParser<Value = InputFormat> {
-    let formats =
-        InputFormat::ALL.iter().map(|format| PossibleValue::new(format.name()).help(format.description()));
-    PossibleValuesParser::new(formats).try_map(|name| name.parse::<InputFormat>())
 }
 
 /// The flags of the commands that work on positions, which they take from games.

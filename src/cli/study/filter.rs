@@ -7,7 +7,6 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::board::{Color, Game};
 use crate::database::{Filter, Words, parse_years};
 use crate::formats::parse_game;
-use crate::openings::names::named_opening;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Filters")]
@@ -63,5 +62,5 @@ fn opening(text: &str) -> Result<Game, String> {
     if text.trim().is_empty() {
         return Ok(Game::new());
     }
-    named_opening(text).map_or_else(|| Ok(parse_game(text).map_err(|error| error.to_string())?.game), Ok)
+    Ok(parse_game(text).map_err(|error| error.to_string())?.game)
 }

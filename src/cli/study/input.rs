@@ -2,9 +2,41 @@
 
 use std::ffi::OsString;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::filter::parse_color;
+use crate::board::Color;
 use crate::cli::notice;
 use crate::database::Database;
 use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
+
+// The flags that say how to read a source, where its content does not.
+#[derive(clap::Args)]
+pub(in crate::cli) struct ReadArgs {
+    /// Read the inputs as this format, rather than telling it from their content
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_format())]
+    from: Option<InputFormat>,
+
+    /// Read the inputs in this character encoding, such as shift_jis or latin1, rather than UTF-8
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
+
+    /// The side to move on boards that do not say
+    #[arg(long, value_name = "COLOR", ignore_case = true, value_parser = parse_color())]
+    side: Option<Color>,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions::default().format(self.from).encoding(self.encoding).side(self.side)
+    }
+}
+
+fn input_format() -> impl TypedValueParser<Value = InputFormat> {
+    let formats =
+        InputFormat::ALL.iter().map(|format| PossibleValue::new(format.name()).help(format.description()));
+    PossibleValuesParser::new(formats).try_map(|name| name.parse::<InputFormat>())
+}
 
 #[derive(clap::Args)]
 pub(super) struct FileArgs {
@@ -12,13 +44,8 @@ pub(super) struct FileArgs {
     #[arg(value_name = "FILE")]
     pub files: Vec<OsString>,
 
-    /// Read the files as this format, rather than telling it from their content
-    #[arg(long, value_name = "FORMAT")]
-    from: Option<InputFormat>,
-
-    /// Read the files in this character encoding, such as shift_jis or windows-1252
-    #[arg(long, value_name = "LABEL")]
-    encoding: Option<Encoding>,
+    #[command(flatten)]
+    reading: ReadArgs,
 }
 
 impl FileArgs {
@@ -33,7 +60,7 @@ impl FileArgs {
 
     /// The games of `sources`, and how many records were faulty. Each fault is reported as it is met.
     pub fn load(&self, sources: &[Source]) -> anyhow::Result<(Database, usize)> {
-        let options = ReadOptions::default().format(self.from).encoding(self.encoding);
+        let options = self.reading.options();
         let (mut database, mut faults) = (Database::default(), 0);
         for source in sources {
             let mut reader = source.open(&options)?;

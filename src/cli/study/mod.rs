@@ -7,6 +7,7 @@ mod input;
 mod scores;
 
 pub(super) use filter::{FilterArgs, parse_color};
+pub(super) use input::ReadArgs;
 
 use super::Outcome;
 

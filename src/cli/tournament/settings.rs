@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
+use itertools::Itertools;
 
 use super::interrupt::INTERRUPTED;
 use crate::arena::{Entrant, Existing, Limit, Rotation, Venue, seconds};
 use crate::cli::BadUsage;
-use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
+use crate::formats::{Encoding, InputFormat, Place, ReadOptions, Source};
 use crate::openings::Openings;
 use crate::sys::shard::Shard;
 
@@ -127,7 +128,19 @@ impl Conditions {
 
     fn read_openings(&self, argument: &Path) -> anyhow::Result<Openings> {
         let options = ReadOptions::default().format(self.from).encoding(self.encoding);
-        Ok(Openings::read(Source::from_argument(argument).open(&options)?)?)
+        // The caller names the source.
+        let fault = |place: &Place, reason: &str| match (place.line(), place.record()) {
+            (Some(line), _) => anyhow!("line {line}: {reason}"),
+            (_, Some(game)) => anyhow!("game {game}: {reason}"),
+            _ => anyhow!("{reason}"),
+        };
+        let mut reader = Source::from_argument(argument).open(&options)?;
+        let games = std::iter::from_fn(|| match reader.next()? {
+            Ok(record) if !record.game.position().is_over() => Some(Ok(record.game)),
+            Ok(_) => Some(Err(fault(reader.place(), "the game is over, so there is nothing to play"))),
+            Err(error) => Some(Err(fault(error.place(), error.reason()))),
+        });
+        games.process_results(|games| Openings::new(games))?.context("there is no opening in it")
     }
 }
 

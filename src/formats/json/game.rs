@@ -61,6 +61,7 @@ impl<'a> Members<'a> {
 /// Whether a value is the record of one game or position.
 pub(super) fn is_game(value: &Value) -> bool {
     match value {
+        Value::Object(_) if value["format"] == own::FORMAT => true,
         Value::Object(object) => {
             let members = Members::of(object);
             members.moves().is_some() || members.board().is_some() || apps::is_egaroucid(object)
@@ -101,10 +102,7 @@ pub(super) fn parse(value: &Value, side: Option<Color>) -> Parsed<GameRecord> {
     let id = members.values(Field::Id).find(|id| !id.is_null()).map(|id| match id {
         Value::String(text) => RecordId::Text(text.clone()),
         // Data frames write whole numbers as `7.0`.
-        _ => id
-            .to_string()
-            .trim_end_matches(".0")
-            .parse()
+        _ => (id.to_string().trim_end_matches(".0").parse())
             .map_or(RecordId::Text(id.to_string()), RecordId::Number),
     });
     match parse_object(value, object, &members, side) {
@@ -148,7 +146,7 @@ fn parse_object(
     let result = margin.filter(|_| moves.is_some()).and_then(GameResult::from_margin);
     apps::read_quest_status(&mut record, moves.unwrap_or(&Value::Null));
     record.stated_result = result.or(record.stated_result);
-    read_labels(&mut record, value, members, is_own, result.is_some());
+    read_labels(&mut record, value, members, is_own, if result.is_some() { "score" } else { "" });
     if format == own::FORMAT {
         own::read(&mut record, value)?;
     } else if format == apps::MATCH_FORMAT {
@@ -168,21 +166,15 @@ fn check_variant(object: &Value) -> Parsed<()> {
     size.map(Fault::other_size).or(anti.map(Fault::other_variant)).map_or(Ok(()), Err)
 }
 
-fn read_labels(
-    record: &mut GameRecord,
-    object: &Value,
-    members: &Members<'_>,
-    is_own: bool,
-    has_score: bool,
-) {
+/// `taken` is a key that has been read, and so is no tag.
+fn read_labels(record: &mut GameRecord, object: &Value, members: &Members<'_>, is_own: bool, taken: &str) {
     let players = &object["players"];
     let first_color = ["color", "colour", "side"].iter().find_map(|&key| color_of(players[0][key].as_str()?));
     let black = usize::from(first_color == Some(Color::White));
     let seated = [(Field::Black, "black", &players[black]), (Field::White, "white", &players[1 - black])];
     let keyed = [(Field::Black, "black", &players["black"]), (Field::White, "white", &players["white"])];
     for &(field, key, value) in seated.iter().chain(&keyed).chain(&members.0) {
-        let is_taken =
-            || is_among(key, "format opening_length opening_moves") || (key == "score" && has_score);
+        let is_taken = || is_among(key, "format opening_length opening_moves") || key == taken;
         match value.get("name").unwrap_or(value) {
             _ if field == Field::Id || (field >= Field::Comment && (is_own || is_taken())) => {}
             // An instant, of which only the day is kept.

@@ -113,9 +113,8 @@ impl Annotations {
 
 /// Takes from one of flank's games what no other program's have.
 pub(super) fn read(record: &mut GameRecord, object: &Value) -> Parsed<()> {
-    record.theoretical = Theoretical::deserialize(&object["theoretical"])
-        .ok()
-        .map(|known| (known.empties, known.score.into()));
+    let known = object.get("theoretical").and_then(|known| Theoretical::deserialize(known).ok());
+    record.theoretical = known.map(|known| (known.empties, known.score.into()));
     Annotations::deserialize(object).map_err(|error| format!("bad JSON: {error}"))?.add_to(record, 0)
 }
 

@@ -26,26 +26,21 @@ pub(super) struct Loose {
     layout: Layout,
     /// Captions that are waiting for their game.
     captions: Caption,
-    columns_are_reversed: bool,
+    /// Whether the last letters over the columns ran from h to a.
+    is_reversed: bool,
     /// The line of the last record and its last position, if no blank line has come since.
     above: Option<(Line, Option<Position>)>,
     has_record: bool,
+    has_only_names: bool,
     /// The first line that was passed over, which is the fault if no record ever comes.
-    first_caption: Option<Found>,
+    skipped: Option<Found>,
 }
 
 impl Loose {
     pub fn new(input: Input) -> Self {
-        let (layout, captions, columns_are_reversed, above, has_record, first_caption) = Default::default();
-        Self {
-            queue: Queue::new(input),
-            layout,
-            captions,
-            columns_are_reversed,
-            above,
-            has_record,
-            first_caption,
-        }
+        let (layout, captions, is_reversed, above, has_record, has_only_names, skipped) = Default::default();
+        let queue = Queue::new(input);
+        Self { queue, layout, captions, is_reversed, above, has_record, has_only_names, skipped }
     }
 
     /// Notes a record in another format.
@@ -56,7 +51,7 @@ impl Loose {
 
     /// The fault of a text that has ended with nothing but captions.
     pub fn finish(&mut self) -> Option<Found> {
-        self.first_caption.take().filter(|_| !self.has_record)
+        self.skipped.take().filter(|_| !self.has_record)
     }
 
     /// Uses up one line or more. `None` if they hold no record.
@@ -65,8 +60,7 @@ impl Loose {
         self.above.take_if(|_| self.queue.lines[0].after_blank);
         let number = self.queue.lines[0].number;
         let is_row = matches!(self.queue.lines[0].kind, Kind::Row(_));
-        let rows =
-            is_row.then(|| grid::take(&mut self.queue, std::mem::take(&mut self.columns_are_reversed)));
+        let rows = is_row.then(|| grid::take(&mut self.queue, std::mem::take(&mut self.is_reversed)));
         let (mut record, line) = match rows.flatten() {
             Some(Ok(rows)) if rows.iter().any(Row::has_numbers) => (grid::read_score_sheet(&rows), None),
             Some(Ok(rows)) => (self.read_diagram(&rows)?, None),
@@ -76,8 +70,7 @@ impl Loose {
                 let record = match &line.kind {
                     Kind::Moves(moves) => self.read_moves(&line, moves),
                     &Kind::Board(at) => self.read_board(&line.text, at),
-                    // A name that touches moves is theirs.
-                    Kind::Name if asks || self.is_alone(&line) => Ok(board::named(&line.text)?),
+                    Kind::Name if asks || self.is_position(&line) => Ok(board::named(&line.text)?),
                     Kind::Row(row) if !row.has_numbers() => return None,
                     Kind::Numbers | Kind::Row(_) => {
                         numbers::parse_either(&numbers::scan(&line.text).unwrap_or_default())
@@ -97,10 +90,14 @@ impl Loose {
         Some(Found::new(number, record))
     }
 
-    fn is_alone(&mut self, name: &Line) -> bool {
-        let is_under_moves = self.moves_above().is_some();
-        name.text.eq_ignore_ascii_case("start")
-            || !(is_under_moves || self.queue.peek(0).is_some_and(Line::is_record))
+    /// Whether a name is a position. In a text that holds anything else, it may be a title or a player.
+    fn is_position(&mut self, name: &Line) -> bool {
+        let is_last_or_listed = match self.queue.peek(0) {
+            Some(next) => matches!(next.kind, Kind::Name),
+            None => self.queue.input.seek_text().is_none(),
+        };
+        self.has_only_names = is_last_or_listed && (self.has_only_names || !self.has_record);
+        self.has_only_names || name.text.eq_ignore_ascii_case("start")
     }
 
     fn moves_above(&self) -> Option<&MoveText> {
@@ -122,13 +119,13 @@ impl Loose {
             asks && if matters { self.above.is_some() } else { caption.values.is_empty() }
         };
         match line.kind {
-            Kind::Columns { is_reversed } => self.columns_are_reversed = is_reversed,
+            Kind::Columns { is_reversed } => self.is_reversed = is_reversed,
             Kind::Caption(caption) if !is_row && !is_late(&caption) => {
                 if self.captions.is_repeated_by(&caption) {
                     self.captions = Caption::default();
                 }
                 self.captions.add(caption);
-                self.first_caption.get_or_insert(found);
+                self.skipped.get_or_insert(found);
             }
             Kind::Rule => {}
             _ => {
@@ -141,7 +138,7 @@ impl Loose {
                     found.record = Err(Fault::unrecognised(advice));
                 }
                 // A heading between games, such as the name of the opening below it.
-                (found.is_title, self.first_caption) = (is_heading && found.may_be_title, None);
+                (found.is_title, self.skipped) = (is_heading && found.may_be_title, None);
                 return Some(found);
             }
         }

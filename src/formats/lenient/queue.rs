@@ -46,15 +46,12 @@ impl Queue {
         let first = input.byte_at(indent)?;
         if json::starts_at(input, indent) {
             return Some(Start::Json);
-        }
-        let length = input.line_length();
-        let may_be_tree = length.is_none_or(|length| input.peek(length).contains(&b'('));
-        if may_be_tree
-            && !b"#%/;[{".contains(&first)
+        } else if !b"#%/;[{".contains(&first)
             && let Some(start) = tree::find_start(input, indent)
         {
             return Some(Start::Tree(start));
         }
+        let length = input.line_length();
         let original = input.text(length.unwrap_or(0));
         let text = fold(&original).trim().to_owned();
         let mut kind = match classify_plain(&text) {
