@@ -99,6 +99,7 @@ impl Server {
         match call.name.as_str() {
             "work" => Ok(self.work.items().map_err(failure)?.into()),
             "work/save" => self.work.save(read(&call.body)?).map(|()| json!({})).map_err(failure),
+            "work/sync" => Ok(json!(self.work.sync(&read(&call.body)?).map_err(failure)?)),
             name => self.study.answer(
                 &format!("{name}?{}", call.query),
                 &call.body,

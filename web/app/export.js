@@ -4,9 +4,8 @@ import { element, find, findAs } from "../shared/dom.js";
 import { post } from "./api.js";
 import { valuesOf } from "./forms.js";
 import { fragmentOf } from "./link.js";
-import { asStudy } from "./modes/play.js";
 import { study } from "./studies.js";
-import { currentModeName } from "./tabs.js";
+import { currentMode } from "./tabs.js";
 
 /** @type {Record<string, { extension?: string, about: string }>} */
 const FORMATS = {
@@ -28,7 +27,7 @@ let exported;
 
 export function setUpExport() {
   find("#export").onclick = async () => {
-    exported = (currentModeName() === "play" && (await asStudy())) || study;
+    exported = (await currentMode().exported?.()) ?? study;
     await show();
     dialog.showModal();
   };
@@ -63,7 +62,7 @@ async function show() {
 
 /** @param {string} format */
 async function write(format) {
-  if (format === "link") return `${location.origin}/${fragmentOf(exported)}`;
+  if (format === "link") return `${location.origin}${location.pathname}${fragmentOf(exported)}`;
   const moves = { transcript: exported.line, svg: exported.path }[format] ?? exported.mainLine;
   const lines = (format === "sgf" ? exported.lines() : []).map((nodes) => ({
     position: exported.text(nodes.map((node) => node.move)),

@@ -12,6 +12,9 @@ const CONTROLS = {
   t: "#turn",
   v: "#scores-on",
   i: "#hint",
+  m: "#note",
+  u: "#undo-edit, #undo",
+  r: "#redo-edit",
   "?": "#help",
   " ": "#lines button",
   delete: "#delete",
@@ -20,29 +23,36 @@ const CONTROLS = {
 
 export function setUpKeys() {
   let file = "";
-  // A control that was clicked gives up the focus, or Space would press it again.
-  document.addEventListener("click", (event) => {
-    if (event.detail > 0 && document.activeElement?.matches("button, [type=checkbox]")) {
-      /** @type {HTMLElement} */ (document.activeElement).blur();
-    }
-  });
   document.addEventListener("keydown", (event) => {
     const target = event.target instanceof Element ? event.target : document.body;
     const isTyping = target.matches("textarea, select, input:not([type=checkbox])");
     const isPressing = event.key === " " && target !== document.body;
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (isTyping || isPressing || isShortcut || document.querySelector("dialog[open]")) return;
+    if (isPressing || document.querySelector("dialog[open]")) return;
+    if (isTyping && event.key === "Escape" && target instanceof HTMLElement) target.blur();
+    if (isTyping) return;
 
-    const key = event.key.toLowerCase();
+    const key = keyOf(event);
     const square = file + key;
     file = /^[a-h]$/.test(key) ? key : "";
-    const [direction, selector] = [ARROWS[event.key], CONTROLS[key]];
-    const control = selector && document.querySelector(selector);
+    const [direction, selector] = [key && ARROWS[event.key], CONTROLS[key]];
+    const control = selector && [...document.querySelectorAll(selector)].find((one) => one.checkVisibility());
     if (/^[a-h][1-8]$/.test(square)) currentMode().click(square);
     else if (direction && currentMode().go) currentMode().go?.(direction);
     else if (key === "[" || key === "]") openNeighbour(key === "[" ? -1 : 1);
-    else if (control instanceof HTMLElement && control.checkVisibility()) control.click();
+    else if (control instanceof HTMLTextAreaElement) control.focus();
+    else if (control instanceof HTMLElement) control.click();
     else return;
     event.preventDefault();
   });
+}
+
+/**
+ * The key in lower case, or "" for a shortcut of the browser's. The usual undo and redo count as u and r.
+ * @param {KeyboardEvent} event
+ */
+function keyOf(event) {
+  const key = event.key.toLowerCase();
+  if (event.altKey) return "";
+  if (!event.ctrlKey && !event.metaKey) return key;
+  return key === "z" ? (event.shiftKey ? "r" : "u") : "";
 }

@@ -2,16 +2,17 @@
 
 import { find } from "../shared/dom.js";
 import { insist, onReachable, post } from "./api.js";
+import { unlessBlocked } from "./storage.js";
 import { messageOf } from "./toast.js";
 
 /** @type {Library} */
 export let library;
 
 /** Other browser tabs share the library. */
-const channel = new BroadcastChannel(`flank-library ${location.pathname}`);
+const channel = unlessBlocked(() => new BroadcastChannel(`flank-library ${location.pathname}`));
 let listener = () => {};
 
-channel.onmessage = loadLibrary;
+if (channel) channel.onmessage = loadLibrary;
 onReachable((isBack) => isBack && loadLibrary());
 
 /** @param {() => void} callback */
@@ -26,7 +27,7 @@ export async function loadLibrary() {
 }
 
 function announceChange() {
-  channel.postMessage(null);
+  channel?.postMessage(null);
   return loadLibrary();
 }
 

@@ -1,7 +1,7 @@
 // The part of the address after #, which names the position shown: its moves, after the board and the
 // side to move if the start is not the standard one.
 
-import { goTo, openStudy, readGame, study, studyOf } from "./studies.js";
+import { goTo, openedStudy, openStudy, readGame, studyOf } from "./studies.js";
 
 export const STANDARD_START = `${"-".repeat(27)}OX------XO${"-".repeat(27)} X`;
 
@@ -11,11 +11,19 @@ export function fragmentOf(linked) {
   return `#${start}${linked.path.join("")}`;
 }
 
-/** Shows the position that the address names, and says whether that was a change. */
-export async function followLink() {
-  if (location.hash.length < 2 || location.hash === fragmentOf(study)) return false;
-  const game = await readGame(decodeURIComponent(location.hash.slice(1)).replaceAll("+", " "));
-  if (game.start === study.data.start && study.nodeAt(game.moves)) await goTo(() => game.moves);
+/** The position that the address names, or null if it is no link. A bare # names the start. */
+export function linkedPosition() {
+  if (!location.href.includes("#")) return null;
+  return new URLSearchParams(`=${location.hash.slice(1).replaceAll("&", "%26")}`).get("") || "start";
+}
+
+/**
+ * Shows `position` in the open study if that has it, and otherwise by itself.
+ * @param {string} position
+ */
+export async function followLink(position) {
+  const game = await readGame(position);
+  const open = openedStudy();
+  if (game.start === open.data.start && open.nodeAt(game.moves)) await goTo(() => game.moves);
   else await openStudy(studyOf(game, { borrowed: true }));
-  return true;
 }

@@ -1,21 +1,11 @@
-// Opening games: by pasting, by dropping or choosing files, and from earlier work.
+// Opening games: by pasting, and by dropping or choosing files.
 
-import { element, find, findAs } from "../shared/dom.js";
-import { post } from "./api.js";
-import { counted, libraryGame, loadLibrary } from "./library.js";
-import {
-  changeStudy,
-  forgetStudy,
-  openEmptyStudy,
-  openStudy,
-  savedStudies,
-  saveStudy,
-  study,
-  studyOf,
-} from "./studies.js";
-import { Study } from "./study.js";
-import { openMode, revealStudy } from "./tabs.js";
-import { messageOf, toast } from "./toast.js";
+import { find, findAs } from "../shared/dom.js";
+import { listEarlierWork } from "./earlier.js";
+import { addFiles, counted, libraryGame } from "./library.js";
+import { openEmptyStudy, openStudy, refreshStudy, studyOf } from "./studies.js";
+import { currentMode, openMode, revealStudy } from "./tabs.js";
+import { toast } from "./toast.js";
 
 /** A game with at least this many moves is opened for review, and a shorter one for exploring. */
 const MOVES_WORTH_A_REVIEW = 20;
@@ -26,12 +16,16 @@ const chooser = findAs("#files", HTMLInputElement);
 const fault = find("#open-error");
 
 export function setUpOpening() {
-  find("#new").onclick = () => openEmptyStudy().then(revealStudy);
+  find("#new").onclick = async () => {
+    await openEmptyStudy();
+    if (!currentMode().neutral) await revealStudy();
+  };
   find("#open").onclick = () => {
     fault.hidden = true;
-    listStudies();
+    listEarlierWork();
     dialog.showModal();
   };
+  pasted.oninput = () => (fault.hidden = true);
   find("#paste-form").onsubmit = (event) => {
     event.preventDefault();
     openFiles([new File([pasted.value], "pasted text")]);
@@ -57,10 +51,23 @@ export function setUpOpening() {
   }
 }
 
+/**
+ * Why a position is not worth a study, if it is not.
+ * @param {GameView} game
+ */
+export function flawOf({ steps: [start] }) {
+  if (!start.over) return null;
+  const centre = [27, 28, 35, 36].map((index) => start.position[index]);
+  const advice = centre.includes("-") ? " A game usually has discs on all of d4, e4, d5 and e5." : "";
+  return `Neither side can move in this position.${advice}`;
+}
+
 /** @param {GameView} game */
-export async function openGame(game) {
-  await openStudy(studyOf(game));
+async function openGame(game) {
+  const flaw = flawOf(game);
+  await openStudy(studyOf(game, { borrowed: flaw !== null }));
   await (game.moves.length >= MOVES_WORTH_A_REVIEW ? openMode("review") : revealStudy());
+  return flaw;
 }
 
 /**
@@ -68,31 +75,19 @@ export async function openGame(game) {
  * @param {File[]} files
  */
 async function openFiles(files) {
-  /** @type {string[]} */
-  const messages = [];
-  let added = 0;
-  for (const file of files) {
-    try {
-      const route = files.length > 1 ? "library/add" : "open";
-      /** @type {{ game: GameView | null, added: number, messages: string[] }} */
-      const answer = await post(route, file);
-      messages.push(...answer.messages.map((message) => `${file.name}: ${message}`));
-      if (answer.game) await openGame(answer.game);
-      if (answer.game || answer.added > 0) dialog.close();
-      added += answer.added;
-    } catch (error) {
-      messages.push(`${file.name}: ${messageOf(error)}`);
-    }
-  }
+  if (files.length === 0) return;
+  const { game, added, messages } = await addFiles(files);
+  if (game || added > 0) dialog.close();
+  const flaw = game && (await openGame(game));
+  if (flaw) messages.push(flaw);
   if (added > 0) {
-    await loadLibrary();
     await openMode("openings");
-    await changeStudy(() => {});
+    await refreshStudy();
     messages.unshift(`Added ${counted(added, "game")}.`);
   }
-  fault.hidden = false;
+  fault.hidden = messages.length === 0;
   fault.textContent = messages.join("\n");
-  if (!dialog.open) pasted.value = "";
+  if (game || added > 0) pasted.value = "";
   if (!dialog.open && messages.length > 0) toast(messages.join("\n"));
 }
 
@@ -104,36 +99,4 @@ export async function openGivenFiles(games) {
   if (games === 1) return openGame(await libraryGame(0));
   await openEmptyStudy();
   await openMode("openings");
-}
-
-function listStudies() {
-  const rows = savedStudies()
-    .filter((data) => !data.borrowed)
-    .map((data) => {
-      const kept = new Study(data);
-      const moves = kept.mainLine;
-      const players = `${data.black || "Black"} vs ${data.white || "White"}`;
-      const title = data.black || data.white ? players : moves.slice(0, 10).join(" ") || "A set-up position";
-      const when = new Date(data.shown).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      const details = [counted(moves.length, "move"), data.about, when].filter(Boolean).join(" · ");
-      const open = () => {
-        dialog.close();
-        openStudy(kept).then(revealStudy);
-      };
-      const remove = element("button", { ariaLabel: `Delete ${title}` }, "Delete");
-      remove.onclick = async () => {
-        if (remove.textContent === "Restore") return (saveStudy(data), listStudies());
-        if (data.id === study.data.id) await openEmptyStudy();
-        forgetStudy(data);
-        remove.textContent = remove.ariaLabel = "Restore";
-      };
-      return element(
-        "li",
-        {},
-        element("button", { onclick: open }, title, element("small", {}, details)),
-        remove,
-      );
-    });
-  find("#earlier").hidden = rows.length === 0;
-  find("#studies").replaceChildren(...rows);
 }

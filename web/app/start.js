@@ -2,10 +2,13 @@
 
 import { find, findAs } from "../shared/dom.js";
 import { setUpExport } from "./export.js";
+import { setUpFocus } from "./focus.js";
 import { remember } from "./forms.js";
+import { adoptFirstFormatGame } from "./games.js";
+import { entryView } from "./history.js";
 import { setUpKeys } from "./keys.js";
 import { library } from "./library.js";
-import { followLink } from "./link.js";
+import { followLink, linkedPosition } from "./link.js";
 import { drill } from "./modes/drill.js";
 import { explore } from "./modes/explore.js";
 import { openings } from "./modes/openings.js";
@@ -13,8 +16,10 @@ import { play } from "./modes/play.js";
 import { reviewMode } from "./modes/review.js";
 import { setup } from "./modes/setup.js";
 import { openGivenFiles, setUpOpening } from "./open.js";
+import { place } from "./place.js";
 import { setUpStage } from "./stage.js";
-import { reopenLastStudy } from "./studies.js";
+import { adoptFirstFormatChanges, openEmptyStudy, openStudy, savedStudies } from "./studies.js";
+import { Study } from "./study.js";
 import { openMode, revealStudy, setUpTabs } from "./tabs.js";
 import { messageOf, toast } from "./toast.js";
 import { keep, recall } from "./work.js";
@@ -24,25 +29,64 @@ export async function start() {
     findAs("#theme-form", HTMLFormElement),
     ({ theme }) => (document.documentElement.dataset.theme = theme),
   );
-  await reopenLastStudy();
-  const isLinked = await followLink().catch((error) =>
-    toast(`The link is not a position: ${messageOf(error)}`),
-  );
-
   setUpTabs({ explore, review: reviewMode, play, openings, drill, setup });
+  const latest = latestView();
+  adoptFirstFormatChanges();
+  await adoptFirstFormatGame();
+
+  // A reload keeps its entry of the history, and anything else with a # is a link.
+  const link = entryView() ? null : linkedPosition();
+  const view = entryView() ?? place("view", latest);
+  await openStudyOf(view).catch(openEmptyStudy);
+  if (link !== null) await follow(link);
+
   setUpStage();
   setUpOpening();
   setUpExport();
   setUpKeys();
+  setUpFocus();
   find("#set-up").onclick = () => openMode("setup");
   find("#help").onclick = () => findAs("#help-dialog", HTMLDialogElement).showModal();
-  addEventListener("hashchange", () => followLink().then(revealStudy));
+  addEventListener("popstate", showEntry);
 
   const files = library.files.join("\n");
   const areFilesNew = files !== recall("files", "") && library.files.length > 0;
-  keep("files", files);
-  const opened = openMode(isLinked ? "explore" : recall("mode", "explore"));
-  if (areFilesNew && !isLinked) await openGivenFiles(library.games);
+  if (files !== recall("files", "")) keep("files", files);
+  const opened = openMode(link === null ? (view?.mode ?? "explore") : "explore");
+  if (areFilesNew && link === null) await openGivenFiles(library.games);
   document.body.dataset.ready = "true";
   await opened;
+}
+
+/**
+ * Where to begin in a browser that has not shown this work before.
+ * @returns {View | null}
+ */
+function latestView() {
+  const [data] = savedStudies();
+  if (!data) return null;
+  return {
+    mode: data.play?.turn ? "play" : "explore",
+    name: `study/${data.id}`,
+    unsaved: null,
+    path: data.path,
+  };
+}
+
+/** @param {View | null} view */
+function openStudyOf(view) {
+  const data = view && recall(view.name, view.unsaved);
+  return view && data ? openStudy(new Study(data, view.path)) : openEmptyStudy();
+}
+
+/** @param {string} link */
+function follow(link) {
+  return followLink(link).catch((error) => toast(`The link is not a position: ${messageOf(error)}`));
+}
+
+/** Follows Back, Forward and an address that was typed. */
+async function showEntry() {
+  const [view, link] = [entryView(), linkedPosition()];
+  if (view) await openStudyOf(view).then(() => openMode(view.mode));
+  else if (link !== null) await follow(link).then(revealStudy);
 }

@@ -1,9 +1,8 @@
 // Which mode is open.
 
 import { find } from "../shared/dom.js";
-import { fragmentOf } from "./link.js";
-import { onStudyChange, study } from "./studies.js";
-import { keep } from "./work.js";
+import { recordView } from "./history.js";
+import { browse, onStudyChange } from "./studies.js";
 
 const tabs = [...find("#tabs").querySelectorAll("button")];
 /** @type {Record<string, Mode>} */
@@ -21,10 +20,6 @@ export function currentMode() {
   return modes[current];
 }
 
-export function currentModeName() {
-  return current;
-}
-
 /** @param {string} name */
 export async function openMode(name) {
   if (name === current) return;
@@ -34,7 +29,7 @@ export async function openMode(name) {
   for (const tab of tabs) tab.ariaCurrent = tab.dataset.mode === current ? "page" : null;
   find("#steps").hidden = !currentMode().showStudy;
   document.body.dataset.mode = current;
-  keep("mode", current);
+  browse(currentMode().neutral ?? false);
   const entered = currentMode().enter();
   showStudy();
   await entered;
@@ -48,12 +43,12 @@ export function openNeighbour(offset) {
 
 /** Leaves a mode that does not show the study. */
 export function revealStudy() {
-  return openMode(currentMode().showStudy ? current : "explore");
+  return openMode(currentMode()?.showStudy && !currentMode().neutral ? current : "explore");
 }
 
 function showStudy() {
   const mode = currentMode();
   if (!mode) return;
   mode.showStudy?.();
-  history.replaceState(null, "", mode.showStudy ? fragmentOf(study) : "#");
+  recordView(current, mode.showStudy !== undefined);
 }

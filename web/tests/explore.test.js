@@ -71,7 +71,7 @@ test("the keys play and step", async (t) => {
   assert.ok(a1.x > h8.x && a1.y > h8.y);
 });
 
-test("a reload and a restart on another port lose no work", async (t) => {
+test("a reload and a restart on another port lose no work", h.NEEDS_PROGRAM, async (t) => {
   const { page, server, folder } = await h.openBoard(t, browser);
   await page.keyboard.type("f5d6c3");
   await page.keyboard.press("ArrowLeft");
@@ -86,8 +86,7 @@ test("a reload and a restart on another port lose no work", async (t) => {
   await h.isAt(page, "e6");
   await page.waitForSelector("body[data-saved=true]");
   await server.stop();
-  await page.keyboard.type("f4");
-  await h.shows(page, "#toast", /flank does not answer/);
+  await h.shows(page, "#trouble", /flank has stopped/);
 
   const [again, restarted] = [await h.newPage(t, browser), await h.serve(t, folder)];
   await h.visit(again, restarted.url);
@@ -98,13 +97,14 @@ test("a reload and a restart on another port lose no work", async (t) => {
   assert.equal(await again.inputValue("#note"), "my line");
 });
 
-test("work saved in the first format still opens", async (t) => {
+test("work saved in the first format still opens", h.NEEDS_PROGRAM, async (t) => {
   const saved = readFileSync(new URL("../../tests/fixtures/board-v1.json", import.meta.url));
   const page = await h.newPage(t, browser);
   await h.visit(page, (await h.serve(t, h.folderWith({ "work.json": saved }))).url);
   await h.shows(page, "#tree", "1f52d63c33c5");
   assert.equal(await page.inputValue("#note"), "my line");
   await h.openTab(page, "play");
+  await h.shows(page, "#white time", "30:00");
   await h.clickSquares(page, "c3");
   await h.shows(page, "#play-moves", /f5 d6 c3 [a-h][1-8]$/);
 });
@@ -113,7 +113,13 @@ test("a set-up position can be played, and its link restores it", async (t) => {
   const { page } = await h.openBoard(t, browser);
   await page.click("#set-up");
   await page.click("#setup-clear");
+  await page.click("#setup-form .primary");
+  await h.shows(page, "#setup-error", /^Neither side can move/);
+  assert.deepEqual(await h.earlierWork(page), []);
   await h.clickSquares(page, "b1h8h8");
+  await h.openTab(page, "play");
+  await page.click("#set-up");
+  assert.ok(await page.isHidden("#setup-error"));
   await page.check("[name=disc][value=O]");
   await h.clickSquares(page, "a1");
   await page.check("[name=side][value=O]");
@@ -164,10 +170,14 @@ for (const [name, device] of Object.entries({ phone: h.PHONE, desktop: h.DESKTOP
     const { page } = await h.openBoard(t, browser, { device, files });
     await page[device.hasTouch ? "tap" : "click"]("[data-square=f5]");
     await h.isAt(page, "f5");
-    for (const tab of ["explore", "review", "play", "openings", "drill"]) {
-      await h.openTab(page, tab);
-      const { y, height } = await page.locator("#stage").boundingBox();
-      assert.ok(y >= 0 && y + height <= device.viewport.height, tab);
+    const tabs = await page.locator("#tabs button").evaluateAll((all) => all.map((tab) => tab.dataset.mode));
+    for (const tab of [...tabs, "setup"]) {
+      await (tab === "setup" ? page.click("#set-up") : h.openTab(page, tab));
+      const floor = device.isMobile ? (await page.locator("#tabs").boundingBox()).y : device.viewport.height;
+      for (const part of await page.locator(`#stage, #${tab} .primary:visible`).all()) {
+        const { y, height } = await part.boundingBox();
+        assert.ok(y >= 0 && y + height <= floor, `${tab}: ${await part.textContent()}`);
+      }
       assert.equal(
         await page.evaluate(() => document.documentElement.scrollWidth),
         device.viewport.width,

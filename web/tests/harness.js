@@ -13,9 +13,16 @@ import { isDeepStrictEqual } from "node:util";
 
 import { chromium } from "playwright-core";
 
+import { serveSite } from "./site.js";
+
 export const FLANK = process.env.FLANK ?? fileURLToPath(new URL("../../target/debug/flank", import.meta.url));
 /** Long enough for a machine that is busy with other work. */
 export const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
+
+/** The folder of the static site, to test in place of `flank board`. */
+export const SITE = process.env.SITE;
+/** The options of a test that stops flank or reads its files, which the static site does not have. */
+export const NEEDS_PROGRAM = { skip: SITE !== undefined && "it needs the program" };
 
 export const DESKTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
@@ -44,8 +51,9 @@ export function folderWith(files = {}) {
   return folder;
 }
 
-export async function serve(t, folder, files = []) {
-  const flags = ["--port", "0", "--no-open", "--work", "work.json", "--threads", "1", "--hash", "32"];
+export async function serve(t, folder, files = [], { port = 0, work = "work.json" } = {}) {
+  if (SITE) return serveSite(t, SITE, port);
+  const flags = ["--port", `${port}`, "--no-open", "--work", work, "--threads", "1", "--hash", "32"];
   const child = spawn(FLANK, ["board", ...flags, ...files], {
     cwd: folder,
     stdio: ["ignore", "pipe", "ignore"],
@@ -53,12 +61,16 @@ export async function serve(t, folder, files = []) {
   const exited = once(child, "exit");
   const stop = () => (child.kill(), exited);
   t.after(stop);
+  // A hook that fails skips the later ones.
+  t.signal?.addEventListener("abort", stop);
   const failed = exited.then(([code]) => [`flank ended with code ${code}`]);
   const [url] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
   assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
   const post = async (route, request) =>
     (await fetch(`${url}api/${route}`, { method: "POST", body: JSON.stringify(request) })).json();
-  return { url, stop, post, pid: child.pid };
+  /** Starts flank again on this port, once it has been stopped. */
+  const restart = (options) => serve(t, folder, files, { port: new URL(url).port, work, ...options });
+  return { url, stop, restart, post, pid: child.pid };
 }
 
 /** A page with storage of its own. The test fails if a script throws or anything is fetched from outside. */
@@ -72,17 +84,23 @@ export async function newPage(t, browser, device = DESKTOP) {
       return route.fulfill({ path: fileURLToPath(new URL(`../${name}`, import.meta.url)) });
     });
   }
-  const page = await context.newPage();
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => {
+  context.on("weberror", (thrown) => faults.push(thrown.error().message));
+  context.on("request", (request) => {
     if (!/^(http:\/\/127\.0\.0\.1:|file:|data:|blob:)/.test(request.url())) faults.push(request.url());
   });
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
-  return page;
+  return context.newPage();
+}
+
+/** Another tab of the same browser, at `url`. */
+export async function newTab(page, url) {
+  const tab = await page.context().newPage();
+  await visit(tab, url);
+  return tab;
 }
 
 export async function visit(page, url) {
@@ -96,6 +114,14 @@ export async function openBoard(t, browser, { files = {}, device, link = "" } = 
   const folder = folderWith(files);
   const server = await serve(t, folder, Object.keys(files));
   await visit(page, server.url + link);
+  if (SITE) {
+    const post = async ([route, request]) =>
+      (await import(new URL("app/api.js", location.href))).post(route, request);
+    server.post = (...call) => page.evaluate(post, call);
+    const paths = Object.keys(files).map((name) => join(folder, name));
+    if (paths.length > 0) await page.setInputFiles("#files", paths);
+    if (paths.length > 0) await page.waitForSelector("body[data-mode=openings], body[data-mode=review]");
+  }
   return { page, server, folder };
 }
 
@@ -117,12 +143,30 @@ export const counts = (page, selector, expected) =>
 export const hasDiscs = (page, count) => counts(page, ".square.black, .square.white", count);
 /** Waits until the address names these moves. */
 export const isAt = (page, moves) => eventually(() => page.evaluate(() => location.hash.slice(1)), moves);
+export const isSaved = (page) => page.waitForSelector("body[data-saved=true]");
+export const hasNote = (page, expected) => eventually(() => page.inputValue("#note"), expected);
 export const squaresOf = (page, selector) =>
   page.locator(`.square${selector}`).evaluateAll((squares) => squares.map((square) => square.dataset.square));
 export const openTab = (page, name) => page.click(`#tabs [data-mode=${name}]`);
 
 export async function clickSquares(page, moves) {
   for (const square of moves.match(/../g)) await page.click(`.square[data-square=${square}]:visible`);
+}
+
+export async function startGame(page, { level = "2", ...lists } = {}) {
+  await openTab(page, "play");
+  for (const [name, value] of Object.entries(lists))
+    await page.selectOption(`#new-game [name=${name}]`, value);
+  await page.fill("[name=level]", level);
+  await page.click("text=Start game");
+}
+
+/** The text of each row under Open. */
+export async function earlierWork(page) {
+  await page.click("#open");
+  const rows = await page.locator("#studies li > :first-child").allTextContents();
+  await page.keyboard.press("Escape");
+  return rows;
 }
 
 export async function paste(page, text) {

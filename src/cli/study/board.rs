@@ -36,7 +36,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     no_open: bool,
 
-    /// Keep studies and games in FILE [default: flank/board.json in the user's data folder]
+    /// Keep studies and games in FILE [default: flank/board.sqlite in the user's data folder]
     #[arg(long, value_name = "FILE")]
     work: Option<PathBuf>,
 
@@ -82,8 +82,7 @@ pub(super) fn run(args: &Args) -> Outcome {
 /// Trouble with a file that the user did not ask for does not stop the board.
 fn work_file(given: Option<&Path>, inputs: &[&Path]) -> anyhow::Result<WorkFile> {
     let Some(path) = given else {
-        let usual = WorkFile::usual_path().and_then(|path| WorkFile::open(&path, inputs));
-        return Ok(usual.unwrap_or_else(|error| {
+        return Ok(WorkFile::usual(inputs).unwrap_or_else(|error| {
             notice(format_args!(
                 "{error:#}; work is kept only in the browser, unless --work names another file"
             ));

@@ -15,19 +15,21 @@ import { keep, recall } from "../work.js";
 const REMEMBERED = 200;
 
 const form = findAs("#drill-form", HTMLFormElement);
-const state = recall("drill", {
-  /** @type {Puzzle | null} */
-  puzzle: null,
-  /** @type {string[]} */
-  tried: [],
-  /** @type {Marking | null} */
-  marking: null,
-  isRevealed: false,
-  asked: 0,
-  solved: 0,
-  /** @type {string[]} */
-  seen: [],
-});
+const state = structuredClone(
+  recall("drill", {
+    /** @type {Puzzle | null} */
+    puzzle: null,
+    /** @type {string[]} */
+    tried: [],
+    /** @type {Marking | null} */
+    marking: null,
+    isRevealed: false,
+    asked: 0,
+    solved: 0,
+    /** @type {string[]} */
+    seen: [],
+  }),
+);
 let isOpen = false;
 
 remember(form);

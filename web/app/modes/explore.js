@@ -1,37 +1,41 @@
 // Explore: play any move, and see every move's score.
 
 import { element, find, findAs } from "../../shared/dom.js";
+import { cut, editHistory, playSquare, promote, redo, undo } from "../edits.js";
 import { rememberedBox } from "../forms.js";
+import { showNote } from "../note.js";
 import { liveScores, scoreMarks, stopScores, watchScores } from "../scores.js";
 import { showStudyStep } from "../stage.js";
-import { changeStudy, openStudy, playSquare, stepThrough, study } from "../studies.js";
-import { Study } from "../study.js";
-import { toast } from "../toast.js";
+import { stepThrough, study } from "../studies.js";
+import { hideToast, toast } from "../toast.js";
 import { showTree } from "../tree.js";
 
 /** How many moves of a line are drawn on the board while the pointer is on it. */
 const PREVIEW_MOVES = 8;
 
-const note = findAs("#note", HTMLInputElement);
 const scoresOn = rememberedBox("scores-on", showStudy);
 const lines = find("#lines");
 /** @type {string | null} */
 let previewed = null;
+/** @type {{ count: number, latest?: object }} The deletions in a row that the toast offers to undo. */
+let deletions = { count: 0 };
 
 find("#deeper").onclick = () => watchScores(showScores, { deeper: true });
-find("#promote").onclick = () => changeStudy(() => study.promote());
+find("#promote").onclick = promote;
+find("#undo-edit").onclick = undo;
+find("#redo-edit").onclick = redo;
 find("#delete").onclick = async () => {
-  const before = structuredClone(study.data);
-  await changeStudy(() => study.cut());
-  toast(`Deleted ${before.path.at(-1)} and what followed.`, {
+  await cut();
+  const latest = editHistory().done.at(-1);
+  if (latest?.edit.kind !== "cut" || latest === deletions.latest) return;
+  const isRun = !find("#toast").hidden && deletions.latest === editHistory().done.at(-2);
+  const count = isRun ? deletions.count + 1 : 1;
+  deletions = { count, latest };
+  const where = latest.original ? " in a copy. The game stays as it was played" : "";
+  toast(`Deleted ${latest.from.at(-1)} and what followed${where}.`, {
     label: "Undo",
-    run: () => openStudy(new Study(before)),
+    run: () => Array.from({ length: count }, undo),
   });
-};
-note.oninput = () => {
-  study.node.note = note.value;
-  delete study.data.borrowed;
-  changeStudy(() => {});
 };
 
 /** @param {string} square */
@@ -49,10 +53,18 @@ function showStudy() {
   showScores();
   showTree(find("#tree"));
   find("#opening-name").textContent = study.step.opening ?? "Moves";
-  find("#about").textContent = study.data.about;
+  find("#about").textContent = study.about;
   find("#promote").hidden = study.sharedMoves === study.path.length;
-  find("#delete").hidden = note.hidden = study.path.length === 0;
-  if (note.value !== (study.node.note ?? "")) note.value = study.node.note ?? "";
+  find("#delete").hidden = study.path.length === 0;
+  const { done, undone } = editHistory();
+  findAs("#undo-edit", HTMLButtonElement).disabled = done.length === 0;
+  find("#redo-edit").hidden = undone.length === 0;
+  // The toast's offer lapses once anything else has been done.
+  if (deletions.latest && deletions.latest !== done.at(-1) && done.at(-1)?.edit.kind !== "cut") {
+    deletions = { count: 0 };
+    hideToast();
+  }
+  showNote(find("#notation"));
 }
 
 function showScores() {

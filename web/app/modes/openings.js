@@ -2,10 +2,11 @@
 
 import { capitalized, discIcon, element, find, findAs } from "../../shared/dom.js";
 import { post } from "../api.js";
+import { playSquare } from "../edits.js";
 import { remember, valuesOf } from "../forms.js";
 import { counted, library, libraryGame, openingOptions } from "../library.js";
 import { showStudyStep } from "../stage.js";
-import { goTo, openStudy, playSquare, readGame, stepThrough, study, studyOf } from "../studies.js";
+import { goTo, openStudy, readGame, stepThrough, study, studyOf } from "../studies.js";
 import { openMode } from "../tabs.js";
 import { messageOf } from "../toast.js";
 
@@ -136,6 +137,7 @@ function gameRow({ id, black, white, about }) {
 
 /** @type {Mode} */
 export const openings = {
+  neutral: true,
   showStudy,
   click: playSquare,
   go: stepThrough,

@@ -4,10 +4,12 @@ import { capitalized, element, find, findAs, updateChildren } from "../../shared
 import { Graph } from "../../shared/graph.js";
 import { lineRow, linesOf, mistakeRow, mistakesOf, playerCard, reviewMarks } from "../../shared/report.js";
 import { Job } from "../api.js";
+import { addLine, playSquare } from "../edits.js";
 import { rememberedBox } from "../forms.js";
+import { showNote } from "../note.js";
 import { liveScores, scoreMarks, stopScores, watchScores } from "../scores.js";
 import { showStudyStep } from "../stage.js";
-import { changeStudy, goTo, playSquare, stepThrough, study } from "../studies.js";
+import { goTo, setRevealed, stepThrough, study } from "../studies.js";
 
 const panel = find("#report");
 const progress = findAs("#review-progress", HTMLProgressElement);
@@ -52,7 +54,7 @@ function isSecret(at) {
 
 /** @param {number} at */
 function reveal(at) {
-  return changeStudy(() => (study.data.revealed ??= []).push(nameOfMove(at)));
+  return setRevealed(nameOfMove(at), true);
 }
 
 /** The move of the game that the caption is about. */
@@ -75,6 +77,7 @@ function startReview() {
 
 function showStudy() {
   startReview();
+  showNote(find(".scrolls", panel));
   const isOnLine = study.path.every((move, at) => move === followedLine?.path[at]);
   if (!isOnLine || study.path.length <= (followedLine?.at ?? 0)) followedLine = null;
   if (tries.position !== study.step.position) tries = { position: study.step.position, choices: [] };
@@ -153,7 +156,7 @@ function caption(at) {
       review.summary && first !== undefined ? [element("div", { className: "buttons" }, begin)] : [];
     return [
       element("p", {}, element("b", {}, text)),
-      element("p", { className: "faint" }, study.data.about),
+      element("p", { className: "faint" }, study.about),
       ...offer,
     ];
   }
@@ -189,10 +192,8 @@ function caption(at) {
 function followLine(at, line, count) {
   return goTo(() => {
     const path = [...study.mainLine.slice(0, at), ...line];
-    const shown = study.path;
     followedLine = { at, path };
-    study.play(path);
-    study.play(shown);
+    addLine(path);
     return path.slice(0, at + count);
   });
 }
