@@ -45,9 +45,11 @@ impl SharedFile {
         if !path.is_file() {
             return Ok(None);
         }
-        // If this fails, so will loading, which names the cause.
         let mut header = [0; journal::HEADER_BYTES];
-        File::open(path).and_then(|mut file| file.read_exact(&mut header)).ok();
+        if File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_err() {
+            // Loading names the cause.
+            return Ok(Some(Book::load(path)?));
+        }
         let commit = known.0.origin.commit;
         if BookFormat::of(&header).is_some_and(BookFormat::is_foreign) {
             Err(SaveError::Foreign(path.to_owned()))
