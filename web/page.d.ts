@@ -123,6 +123,8 @@ interface View {
   name: string;
   unsaved: StudyData | null;
   path: string[];
+  /** The moves on the board, which are not the study's while the openings are browsed. */
+  shown: string[];
 }
 
 type Direction = "first" | "previous" | "next" | "last" | "up" | "down";

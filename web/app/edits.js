@@ -57,11 +57,11 @@ function add(path, from) {
 }
 
 /**
+ * @param {string[]} path
  * @param {string} before The note as it was shown.
  * @param {string} after
  */
-export function writeNote(before, after) {
-  const { path } = study;
+export function writeNote(path, before, after) {
   const { done } = editHistory();
   const last = done.at(-1)?.edit;
   const isContinued = last?.kind === "note" && last.after === before && last.path.join() === path.join();

@@ -15,6 +15,7 @@ let timer = 0;
 let lastPage = "";
 /** One action may open both a study and a tab, and still makes a single entry. */
 let hasActed = false;
+let isRestoring = false;
 
 for (const type of ["click", "keydown", "paste", "drop", "change"])
   addEventListener(type, () => (hasActed = true), { capture: true });
@@ -33,15 +34,16 @@ export function entryView() {
  * @param {boolean} isLink Whether the address names the study's position.
  */
 export function recordView(mode, isLink) {
-  const { name, data } = openedStudy();
+  const { name, data, path } = openedStudy();
   const unsaved = savedStudy(name) ? null : data;
-  const view = { store: storeId(), mode, name, unsaved, path: study.path };
+  const view = { store: storeId(), mode, name, unsaved, path, shown: study.path };
   const address = location.pathname + location.search + (isLink ? fragmentOf(study) : "");
   setPlace("view", view);
 
   const page = `${mode} ${name}`;
   const isNewEntry = hasActed && page !== lastPage;
   lastPage = page;
+  if (isRestoring) return;
   if (isNewEntry) {
     hasActed = false;
     write();
@@ -49,6 +51,15 @@ export function recordView(mode, isLink) {
   }
   unwritten = { view, address };
   if (!timer) write();
+}
+
+/**
+ * Leaves the present entry as it is while `show` brings back what it holds, step by step.
+ * @param {() => Promise<unknown>} show
+ */
+export async function restoreView(show) {
+  isRestoring = true;
+  await show().finally(() => (isRestoring = false));
 }
 
 function write() {

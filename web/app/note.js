@@ -7,9 +7,11 @@ import { refreshStudy, study } from "./studies.js";
 const field = findAs("#note", HTMLTextAreaElement);
 /** The note that the user is typing into, which another tab may have changed since. */
 let shown = "";
+/** @type {string[]} The note's move. The study is already at the next while a click is being answered. */
+let path = [];
 
 field.oninput = () => {
-  writeNote(shown, field.value);
+  writeNote(path, shown, field.value);
   shown = field.value;
   refreshStudy();
 };
@@ -18,7 +20,7 @@ field.oninput = () => {
 export function showNote(host) {
   if (field.parentElement !== host) host.append(field);
   field.placeholder = `Add a note to ${study.path.length > 0 ? "this move" : "the start"}`;
-  shown = study.node.note ?? "";
+  [shown, path] = [study.node.note ?? "", study.path];
   if (field.value === shown) return;
   // When another tab's version arrives, the user's own is the last paragraph.
   const fromEnd = field.value.length - field.selectionStart;

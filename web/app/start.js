@@ -5,7 +5,7 @@ import { setUpExport } from "./export.js";
 import { setUpFocus } from "./focus.js";
 import { remember } from "./forms.js";
 import { adoptFirstFormatGame } from "./games.js";
-import { entryView } from "./history.js";
+import { entryView, restoreView } from "./history.js";
 import { setUpKeys } from "./keys.js";
 import { library } from "./library.js";
 import { followLink, linkedPosition } from "./link.js";
@@ -18,9 +18,9 @@ import { setup } from "./modes/setup.js";
 import { openGivenFiles, setUpOpening } from "./open.js";
 import { place } from "./place.js";
 import { setUpStage } from "./stage.js";
-import { adoptFirstFormatChanges, openEmptyStudy, openStudy, savedStudies } from "./studies.js";
+import { adoptFirstFormatChanges, goTo, openEmptyStudy, openStudy, savedStudies } from "./studies.js";
 import { Study } from "./study.js";
-import { openMode, revealStudy, setUpTabs } from "./tabs.js";
+import { currentMode, openMode, revealStudy, setUpTabs } from "./tabs.js";
 import { messageOf, toast } from "./toast.js";
 import { keep, recall } from "./work.js";
 
@@ -52,7 +52,7 @@ export async function start() {
   const files = library.files.join("\n");
   const areFilesNew = files !== recall("files", "") && library.files.length > 0;
   if (files !== recall("files", "")) keep("files", files);
-  const opened = openMode(link === null ? (view?.mode ?? "explore") : "explore");
+  const opened = link === null && view ? openModeOf(view) : openMode("explore");
   if (areFilesNew && link === null) await openGivenFiles(library.games);
   document.body.dataset.ready = "true";
   await opened;
@@ -65,18 +65,19 @@ export async function start() {
 function latestView() {
   const [data] = savedStudies();
   if (!data) return null;
-  return {
-    mode: data.play?.turn ? "play" : "explore",
-    name: `study/${data.id}`,
-    unsaved: null,
-    path: data.path,
-  };
+  const { id, path, play } = data;
+  return { mode: play?.turn ? "play" : "explore", name: `study/${id}`, unsaved: null, path, shown: path };
 }
 
 /** @param {View | null} view */
 function openStudyOf(view) {
   const data = view && recall(view.name, view.unsaved);
   return view && data ? openStudy(new Study(data, view.path)) : openEmptyStudy();
+}
+
+/** @param {View} view */
+function openModeOf({ mode, shown }) {
+  return Promise.all([openMode(mode), currentMode().neutral && goTo(() => shown)]);
 }
 
 /** @param {string} link */
@@ -87,6 +88,6 @@ function follow(link) {
 /** Follows Back, Forward and an address that was typed. */
 async function showEntry() {
   const [view, link] = [entryView(), linkedPosition()];
-  if (view) await openStudyOf(view).then(() => openMode(view.mode));
+  if (view) await restoreView(() => openStudyOf(view).then(() => openModeOf(view)));
   else if (link !== null) await follow(link).then(revealStudy);
 }

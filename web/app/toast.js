@@ -6,7 +6,7 @@ const box = find("#toast");
 let timer = 0;
 
 // A message is about the last thing that the user did, so the next thing ends it.
-for (const type of ["pointerdown", "keydown", "paste", "drop", "popstate"])
+for (const type of ["click", "keydown", "paste", "drop", "popstate"])
   addEventListener(type, () => box.querySelector("button") || hideToast(), { capture: true });
 
 /**

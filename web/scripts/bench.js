@@ -1,6 +1,6 @@
-// Measures how soon scores follow a click, and what many games cost to load and to query.
+// Measures how soon scores follow a click, what a save costs, and what many games cost to load and to query.
 //
-//     cd web && npm ci && FLANK=../target/release/flank node scripts/bench.js
+//     cd web && npm ci && FLANK=../target/release/flank node scripts/bench.js [files|saves|clicks]
 //
 // The games are made up here, from a seed. They open with named lines in all orientations, so that many
 // share their first moves as real games do. Memory and CPU time are read from /proc, so it needs Linux.
@@ -14,6 +14,8 @@ const SIZES = [15_000, 150_000];
 const DISTINCT_GAMES = 600;
 const PLAYERS = 3000;
 const QUERY_RUNS = 25;
+const STUDY_COUNTS = [10, 10_000];
+const SAVE_RUNS = 1000;
 
 const cleanups = [];
 const t = { after: (cleanup) => cleanups.push(cleanup) };
@@ -81,6 +83,36 @@ async function measureFile(games, size) {
   await server.stop();
 }
 
+/** Saves one study again and again, among `count` of a whole game each. */
+async function measureSaves(count) {
+  const server = await h.serve(t, h.folderWith());
+  const { start, record, root } = await server.post("game", { position: h.GAME });
+  const study = (id, shown = 0) => ({
+    id,
+    start,
+    record,
+    black: "",
+    white: "",
+    about: "",
+    root,
+    path: [],
+    shown,
+  });
+  const entries = Array.from({ length: count }, (_, id) => [`study/${id}`, study(`${id}`)]);
+  await server.post("work/save", Object.fromEntries(entries));
+  let { store, revision } = await server.post("work/sync", { store: null, since: 0, items: {} });
+  const before = cpuSeconds(server);
+  for (let run = 1; run <= SAVE_RUNS; run++) {
+    const items = { "study/0": JSON.stringify(study("0", run)) };
+    const answer = await server.post("work/sync", { store, since: revision, items });
+    if (!answer.accepted) throw new Error(JSON.stringify(answer));
+    revision = answer.revision;
+  }
+  const cpu = (1000 * (cpuSeconds(server) - before)) / SAVE_RUNS;
+  console.log(`a save among ${count} studies: ${cpu.toFixed(2)} ms of CPU`);
+  await server.stop();
+}
+
 /** Each click comes while the last position is still being searched. */
 async function measureClicks() {
   const browser = await h.launchBrowser();
@@ -106,9 +138,13 @@ async function measureClicks() {
 }
 
 try {
-  const games = await makeGames(await h.serve(t, h.folderWith()));
-  for (const size of SIZES) await measureFile(games, size);
-  await measureClicks();
+  const isWanted = (part) => (process.argv[2] ?? part) === part;
+  if (isWanted("files")) {
+    const games = await makeGames(await h.serve(t, h.folderWith()));
+    for (const size of SIZES) await measureFile(games, size);
+  }
+  if (isWanted("saves")) for (const count of STUDY_COUNTS) await measureSaves(count);
+  if (isWanted("clicks")) await measureClicks();
 } finally {
   for (const cleanup of cleanups) await cleanup();
 }

@@ -3,7 +3,7 @@
 
 mod start;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -15,6 +15,7 @@ use crate::board::{Color, Game, IllegalMove, Move, Position, Square};
 use crate::clock::{SideClock, TimeControl};
 use crate::formats::{Ending, GameRecord, GameResult, Note};
 use crate::search::Cancel;
+use crate::sys::clock::Instant;
 
 /// How a saved game names the engine's side.
 const ENGINE_NAME: &str = "flank";
@@ -122,7 +123,9 @@ impl HumanGame {
 
     /// `None` if the game has no clock.
     pub fn time_left(&self, side: Color) -> Option<Duration> {
-        self.record.clock(side, SideClock::new).map(|clock| clock.main_time())
+        let has_flagged = self.record.ending == Some(Ending::Time) && side == self.position().side_to_move();
+        let clock = self.record.clock(side, SideClock::new)?;
+        Some(if has_flagged { Duration::ZERO } else { clock.main_time() })
     }
 
     pub fn time_used(&self, side: Color) -> Duration {

@@ -187,10 +187,14 @@ function endErrand() {
   errand = null;
 }
 
+function stateOfGame() {
+  return `${name} ${historyOf(game())} ${game()?.driver}`;
+}
+
 /** Shows the game as it is now saved, and has flank move if it is its turn. */
 function follow() {
   const data = game();
-  const state = `${name} ${historyOf(data)} ${data?.driver}`;
+  const state = stateOfGame();
   if (state !== followed) (endErrand(), (hint = null));
   if (state !== followed || !isDriver()) thinking.reset(data?.thought ?? 0);
   followed = state;
@@ -259,7 +263,8 @@ export const play = {
   enter() {
     isOpen = true;
     if (!game()?.play) name = latestGame();
-    ticker = setInterval(tick, 200);
+    // The game also changes when it is deleted or restored under Open.
+    ticker = setInterval(() => (stateOfGame() === followed ? tick() : follow()), 200);
     drive();
     follow();
   },
