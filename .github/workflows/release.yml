@@ -76,9 +76,60 @@ jobs:
           path: dist/*.whl
           if-no-files-found: error
 
+  c:
+    strategy:
+      matrix:
+        include:
+          # A shared library needs the glibc that it was built on, or a later one.
+          - { os: ubuntu-22.04, folder: flank-c-linux-x86_64 }
+          - { os: ubuntu-22.04-arm, folder: flank-c-linux-aarch64 }
+          - { os: macos-26, folder: flank-c-macos-aarch64 }
+          - { os: windows-2025, folder: flank-c-windows-x86_64 }
+    runs-on: ${{ matrix.os }}
+    env:
+      RUSTUP_TOOLCHAIN: 1.95.0
+      FOLDER: ${{ matrix.folder }}
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo build --locked --release --package flank-c
+      - run: bindings/c/pack.sh target/release "$FOLDER" && tar -czf "$FOLDER.tar.gz" "$FOLDER"
+      - name: Check that the example builds and plays
+        working-directory: ${{ matrix.folder }}
+        run: |
+          if [ "$RUNNER_OS" = Windows ]; then
+            clang play.c -I include lib/flank_c.dll.lib -o lib/play.exe
+          else
+            cc play.c -I include -L lib -lflank_c -Wl,-rpath,"$PWD/lib" -o lib/play
+          fi
+          lib/play | grep '^scores '
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.folder }}
+          path: ${{ matrix.folder }}.tar.gz
+          if-no-files-found: error
+
+  # The job ci tests both of these.
+  wasm:
+    runs-on: ubuntu-24.04
+    env:
+      RUSTUP_TOOLCHAIN: 1.95.0
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+      - run: node bindings/wasm/build.js && npm pack ./target/npm
+      - run: node web/site/build.js flank-site && tar -czf flank-site.tar.gz flank-site
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wasm
+          path: |
+            flank-othello-*.tgz
+            flank-site.tar.gz
+          if-no-files-found: error
+
   publish:
     if: github.event_name == 'push' && github.ref_type == 'tag'
-    needs: [ci, binary, wheel]
+    needs: [ci, binary, wheel, c, wasm]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
