@@ -8,7 +8,7 @@
 // Pointers A null pointer is an error, except where it is said to be allowed. Any other pointer must be
 //          valid. Text is UTF-8 and ends in a zero byte. flank keeps no pointer after a call returns.
 // Threads  Any thread may call any function. An engine does one thing at a time, and refuses a second
-//          call with FLANK_BUSY; separate engines work in parallel.
+//          call with FLANK_BUSY; separate engines work in parallel. Give a searching thread 512 KB of stack.
 //
 // This file is generated from the library's source by `cargo run -p flank-c-header`.
 

@@ -141,6 +141,24 @@ static void another_thread_stops_a_search(void) {
     FAILS(flank_solve(engine, &position, &limits, &result, &error), FLANK_STOPPED, "before it had proved");
 }
 
+static void *search_and_solve(void *unused) {
+    FlankPosition opening = parsed("f5d6"), ending = parsed(ENDING);
+    OK(flank_search(engine, &opening, &(FlankLimits){.depth = 8, .pruned = 1}, &result, &error));
+    OK(flank_solve(engine, &ending, NULL, &result, &error));
+    return unused;
+}
+
+// The threads of phones and of other languages' runtimes have small stacks.
+static void a_search_fits_a_small_stack(void) {
+    pthread_t thread;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 512 << 10);
+    assert(pthread_create(&thread, &attributes, search_and_solve, NULL) == 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
 static void the_seed_decides_a_levels_move(void) {
     FlankPosition position = parsed("f5d6c3d3c4");
     uint64_t chosen = 0;
@@ -212,6 +230,7 @@ int main(void) {
     a_side_with_no_square_passes();
     a_search_reports_and_repeats();
     another_thread_stops_a_search();
+    a_search_fits_a_small_stack();
     the_seed_decides_a_levels_move();
     bad_arguments_are_errors();
     the_largest_limits_are_no_limits();

@@ -59,7 +59,15 @@ export async function instantiate(module) {
     random: Math.random,
     is_stopped: () => call?.isStopped?.() ?? false,
   };
-  const { exports } = await WebAssembly.instantiate(module, { host });
+  /** @type {WebAssembly.Imports} */
+  const imports = { host };
+  // A dependency of the board's trainer links wasm-bindgen for a clock that flank never reads.
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    (imports[from] ??= {})[name] ??= () => {
+      throw new Error(`${name} was called`);
+    };
+  }
+  const { exports } = await WebAssembly.instantiate(module, imports);
   const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
   const answer = /** @type {(nameLength: number, bodyLength: number) => void} */ (exports.answer);
 
