@@ -22,7 +22,7 @@ const SOLVED_EMPTIES_WITHOUT_DEPTH: u32 = 16;
 pub(crate) const CHECK_EXTRA_DEPTH: u32 = 8;
 /// A check gets this many times the review's nodes or time, and spends them on the best move alone.
 const CHECK_EFFORT: u32 = 4;
-/// A check is a solve this many empties before the review solves every position, up to a limit.
+/// A check ends in a solve this many empties before the review solves every position, up to a limit.
 const CHECK_EXTRA_EMPTIES: u32 = 4;
 pub(crate) const MOST_CHECK_EMPTIES: u32 = 24;
 
@@ -108,9 +108,6 @@ impl StudyOptions {
 
     /// The search that confirms a review's scores before a move is blamed.
     pub(super) fn check_limits(&self, position: &Position) -> Limits {
-        if self.checks_by_solving(position) {
-            return Limits::default();
-        }
         let mut limits = self.limits.clone().unwrap_or(Limits::default().depth(REVIEW_DEPTH)).pruned();
         if let Some(depth) = limits.depth {
             // A depth that reached the end of the game would be a solve, which could take hours.

@@ -88,9 +88,11 @@ impl Comparison {
             good.last.disc(corner) == Some(self.side) && bad.last.disc(corner) == Some(self.side.other())
         };
         let lost = Bitboard::CORNERS.into_iter().filter(changes_hands).collect_vec();
-        let noun = if lost.len() == 1 { "corner" } else { "corners" };
-        let phrase = format!("loses {noun} {} to {}", lost.iter().join(" and "), self.opponent());
-        (!lost.is_empty()).then_some(Fact::OfPlayed(phrase))
+        let corners = match lost.split_last()? {
+            (only, []) => format!("corner {only}"),
+            (last, others) => format!("corners {} and {last}", others.iter().join(", ")),
+        };
+        Some(Fact::OfPlayed(format!("loses {corners} to {}", self.opponent())))
     }
 
     /// A move that changes hands, because of a pass that only one line has.

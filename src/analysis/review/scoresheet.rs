@@ -173,7 +173,10 @@ impl<'a> Scoresheet<'a> {
 
     pub fn review(&self, nodes: u64) -> Review {
         let (game, last) = (&self.record.game, &self.rankings[self.moves().len()][0]);
-        let left_book = self.first_move_after_book();
+        let left_book = self
+            .book
+            .exit(game)
+            .and_then(|exit| (exit..self.moves().len()).find(|&at| self.moves()[at] != Move::Pass));
         let book_moves = left_book.map(|index| self.book.moves(&self.position(index))).unwrap_or_default();
         let mut review = Review {
             record: self.record.clone(),
@@ -192,16 +195,6 @@ impl<'a> Scoresheet<'a> {
             review.plies[index].reason = reason(&review.plies[index]);
         }
         review
-    }
-
-    /// A game may leave the book and come back by another order of moves, so the last exit counts.
-    fn first_move_after_book(&self) -> Option<usize> {
-        let book_moves = |index| self.book.moves(&self.position(index));
-        let last_known = (0..=self.moves().len()).rfind(|&index| !book_moves(index).is_empty())?;
-        (last_known..self.moves().len()).find(|&index| {
-            let played = self.moves()[index];
-            played != Move::Pass && book_moves(index).iter().all(|&(listed, _)| listed != played)
-        })
     }
 }
 

@@ -1,8 +1,9 @@
 //! The searches of a review.
 //!
 //! A quick survey goes from the last position to the first. Then each move that would be blamed is
-//! checked: every position that its loss depends on is searched far deeper, or solved. A check can
-//! clear one move and expose another, so checking goes on until no blame rests on the survey.
+//! checked: every position that its loss depends on is searched far deeper, and near the end a loss
+//! that still stands is then solved. A check can clear one move and expose another, so checking goes
+//! on until no blame rests on the survey.
 
 use super::scoresheet::{Scoresheet, is_proved};
 use super::{Ply, Review};
@@ -56,31 +57,37 @@ impl Engine {
     ) -> Result<Review, Cancelled> {
         let length = record.game.moves().len();
         let sheet = Scoresheet::new(record, options);
-        let is_checked = vec![false; length + 1];
-        let mut reviewer = Reviewer { engine: self, options, cancel, sheet, is_checked, nodes: 0 };
+        let is_searched_deeply = vec![false; length + 1];
+        let mut reviewer = Reviewer { engine: self, options, cancel, sheet, is_searched_deeply, nodes: 0 };
 
         reviewer.survey(length)?;
         for index in (0..length).rev() {
             reviewer.survey(index)?;
             while reviewer.needs_check(&reviewer.sheet.ply(index))
-                && let Some(unchecked) = reviewer.unchecked_support(&reviewer.sheet, index)
+                && let Some(check) = reviewer.next_check(&reviewer.sheet, index)
             {
-                reviewer.check(unchecked)?;
+                reviewer.make(check)?;
             }
             progress(index, &reviewer.sheet.ply(index));
         }
         loop {
             let sheet = reviewer.sheet.with_book_carried_forward();
             let review = sheet.review(reviewer.nodes);
-            let unchecked = (0..length)
+            let check = (0..length)
                 .filter(|&index| review.is_listed(index) || reviewer.needs_check(&review.plies[index]))
-                .find_map(|index| reviewer.unchecked_support(&sheet, index));
-            match unchecked {
-                Some(unchecked) => reviewer.check(unchecked)?,
+                .find_map(|index| reviewer.next_check(&sheet, index));
+            match check {
+                Some(check) => reviewer.make(check)?,
                 None => return Ok(review),
             }
         }
     }
+}
+
+/// More work on the position with this index.
+enum Check {
+    Search(usize),
+    Solve(usize),
 }
 
 /// Every `index` here counts the plies before a position of the game.
@@ -89,7 +96,7 @@ struct Reviewer<'a> {
     options: &'a StudyOptions,
     cancel: &'a Cancel,
     sheet: Scoresheet<'a>,
-    is_checked: Vec<bool>,
+    is_searched_deeply: Vec<bool>,
     nodes: u64,
 }
 
@@ -110,29 +117,37 @@ impl Reviewer<'_> {
         plan.best.map_or(Ok(()), |limits| self.deepen(index, limits))
     }
 
-    /// Where a check is a solve, any loss gets one, so that perfect play is never faulted.
+    /// Where a check ends in a solve, any loss gets one, so that perfect play is never faulted.
     fn needs_check(&self, ply: &Ply) -> bool {
         ply.verdict.is_error() || (ply.loss() > Discs::ZERO && self.options.checks_by_solving(&ply.position))
     }
 
-    /// The first position that is neither checked nor solved, of those that the loss of the ply at
-    /// `index` depends on: its own, the next, and each later one that best play in the game led to.
-    fn unchecked_support(&self, sheet: &Scoresheet<'_>, index: usize) -> Option<usize> {
+    /// What is left to do before the ply at `index` may be blamed. Its loss depends on its own position,
+    /// the next, and each later one that best play in the game led to. The searches come before the
+    /// solve, since they often clear the move at a fiftieth of the cost.
+    fn next_check(&self, sheet: &Scoresheet<'_>, index: usize) -> Option<Check> {
         let last = (index + 1..).find(|&later| !sheet.best_was_played(later))?;
-        (index..=last).find(|&at| !self.is_checked[at] && !is_proved(sheet.ranking(at)))
+        let unchecked =
+            (index..=last).find(|&at| !self.is_searched_deeply[at] && !is_proved(sheet.ranking(at)));
+        let needs_solve =
+            self.options.checks_by_solving(&sheet.position(index)) && !is_proved(sheet.ranking(index));
+        unchecked.map(Check::Search).or(needs_solve.then_some(Check::Solve(index)))
     }
 
-    fn check(&mut self, index: usize) -> Result<(), Cancelled> {
-        let position = self.sheet.position(index);
-        // A solve needs the exact score of the move played.
-        if self.options.checks_by_solving(&position)
-            && !self.sheet.is_last(index)
-            && !is_proved(self.sheet.ranking(index + 1))
-        {
-            self.check(index + 1)?;
+    fn make(&mut self, check: Check) -> Result<(), Cancelled> {
+        match check {
+            Check::Search(index) => {
+                self.is_searched_deeply[index] = true;
+                self.deepen(index, self.options.check_limits(&self.sheet.position(index)))
+            }
+            Check::Solve(index) => {
+                // The exact score of the move played comes from the next position.
+                if !self.sheet.is_last(index) && !is_proved(self.sheet.ranking(index + 1)) {
+                    self.make(Check::Solve(index + 1))?;
+                }
+                self.deepen(index, Limits::default())
+            }
         }
-        self.is_checked[index] = true;
-        self.deepen(index, self.options.check_limits(&position))
     }
 
     /// Searches for the best alternative to the move played, and scores no other alternative as high.
