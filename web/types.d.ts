@@ -57,7 +57,19 @@ type Judged = { ply: number, side: Color, played: string,
 /**
  * Black's, before the move.
  */
-lead: Discs, exact: boolean, verdict: string,
+lead: Discs,
+/**
+ * Black's winning chances before the move, in per cent.
+ */
+chances: number,
+/**
+ * Whether it changed the result or is the losing move.
+ */
+decisive: boolean,
+/**
+ * How it changed the result, such as `a win into a draw`.
+ */
+turn: string | null, exact: boolean, verdict: string,
 /**
  * What the list of mistakes calls it, if it is listed.
  */
@@ -210,7 +222,15 @@ type Summary = { players: [PlayerSummary, PlayerSummary], conclusion: string,
 /**
  * Black's, at the end.
  */
-lead: Discs, };
+lead: Discs,
+/**
+ * Black's winning chances at the end, in per cent.
+ */
+chances: number,
+/**
+ * Where the game left the book, in a sentence.
+ */
+book: string | null, };
 
 /**
  * How some games ended for one side. A game with no known result counts only in `games`.

@@ -3,7 +3,8 @@
 import { Board } from "../shared/board.js";
 import { element, find, findAs } from "../shared/dom.js";
 import { Graph } from "../shared/graph.js";
-import { lineRow, linesOf, mistakeRow, mistakesOf, playerCard, reviewMarks } from "../shared/report.js";
+import { lineRow, linesOf, listedMoves, mistakeRow } from "../shared/report.js";
+import { mistakesOf, playerCard, reviewMarks } from "../shared/report.js";
 
 export class Viewer {
   #section;
@@ -101,12 +102,13 @@ export class Viewer {
     const text = element("p", {}, title, " ", element("span", {}, move?.comment ?? ""));
     find(".caption", this.#section).replaceChildren(text, ...lines);
 
-    const rows = this.#review.moves.flatMap((mistake, index) => {
+    const rows = listedMoves(this.#review).flatMap((index) => {
+      const mistake = this.#review.moves[index];
       const onPick = () => {
         this.#show(index);
         find(".viewer", this.#section).scrollIntoView({ block: "nearest", behavior: "smooth" });
       };
-      return mistake?.label ? [mistakeRow(mistake, index, { current: index === at, onPick })] : [];
+      return mistake ? [mistakeRow(mistake, index, { current: index === at, onPick })] : [];
     });
     find(".mistakes", this.#section).replaceChildren(
       ...(rows.length > 0 ? rows : [element("li", {}, "None.")]),

@@ -1,7 +1,7 @@
-// The course of a reviewed game: a graph of Black's lead, which a click or a drag moves through.
+// The course of a reviewed game: a graph of Black's lead and winning chances, which a click or a drag moves through.
 
 /** The room round the plot for labels, in pixels. */
-const MARGIN = { left: 32, right: 8, top: 8, bottom: 20 };
+const MARGIN = { left: 32, right: 36, top: 8, bottom: 20 };
 
 export class Graph {
   #svg;
@@ -69,6 +69,7 @@ export class Graph {
       const d = `M${x(points[0][0])} ${y(0)}${points.map(([at, lead]) => `L${x(at)} ${y(lead)}`).join("")}V${y(0)}Z`;
       this.#add("path", { class: sign > 0 ? "black" : "white", d });
     }
+    this.#drawChances(x, (chances) => y((chances / 50 - 1) * range), right);
     const solved = moves.findIndex((move) => move?.exact);
     if (solved >= 0) this.#add("path", { class: "solved", d: `M${x(solved)} ${top}V${bottom}` });
     if (solved >= 0 && right - x(solved) > 50) {
@@ -85,8 +86,25 @@ export class Graph {
       if (at === 0 || at % 10 === 9) {
         this.#add("text", { x: x(at), y: height - 4, "text-anchor": "middle" }, String(at + 1));
       }
-      if (move?.label) this.#add("circle", { class: move.verdict, cx: x(at), cy: y(move.lead), r: 4.5 });
+      if (!move?.label) return;
+      this.#add("circle", { class: move.verdict, cx: x(at), cy: y(move.lead), r: move.decisive ? 5.5 : 3.5 });
     });
+  }
+
+  /**
+   * A line over the leads, with its own scale from 0 to 100 % on the right.
+   * @param {(at: number) => number} x
+   * @param {(chances: number) => number} y
+   * @param {number} right
+   */
+  #drawChances(x, y, right) {
+    const points = [...this.#review.moves, this.#review.summary].flatMap((step, at) =>
+      step ? [`${x(at)},${y(step.chances)}`] : [],
+    );
+    this.#add("polyline", { class: "chances", points: points.join(" ") });
+    for (const chances of [100, 50, 0]) {
+      this.#add("text", { class: "chances", x: right + 4, y: y(chances) + 4 }, `${chances}%`);
+    }
   }
 
   /**

@@ -23,6 +23,15 @@ export function mistakesOf(review) {
 }
 
 /**
+ * Those numbers in the order of the list of mistakes: the moves that changed the result come first.
+ * @param {ReviewView} review
+ */
+export function listedMoves(review) {
+  const rank = (/** @type {number} */ at) => (review.moves[at]?.decisive ? 0 : 1);
+  return mistakesOf(review).sort((one, other) => rank(one) - rank(other));
+}
+
+/**
  * A row of the list of mistakes.
  * @param {Judged} move
  * @param {number} at
@@ -36,6 +45,7 @@ export function mistakeRow(move, at, { current, secret = false, onPick }) {
     element("em", {}, move.label ?? ""),
     element("span", {}, `${move.loss}, ${secret ? "try again" : `best ${move.choices[0].move}`}`),
   );
+  if (move.turn) button.append(element("small", { className: "turn" }, `Turns ${move.turn}`));
   if (move.reason && !secret) button.append(element("small", {}, move.reason));
   button.dataset.step = String(at);
   return element("li", {}, button);

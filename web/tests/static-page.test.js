@@ -47,11 +47,22 @@ test("keys and clicks step through the game", async (t) => {
   assert.equal((await press("End"))[1], 4 + h.GAME.length / 2);
   assert.deepEqual(await press("Home"), [1, 4]);
 
-  const firstMistake = Number.parseInt(await page.textContent("[data-step] b"));
-  assert.equal((await press("ArrowDown"))[0], firstMistake);
+  const listed = (await page.locator("[data-step] b").allTextContents()).map((text) => Number.parseInt(text));
+  assert.equal((await press("ArrowDown"))[0], Math.min(...listed));
   await press("End");
-  assert.equal((await click("[data-step]"))[0], firstMistake);
+  assert.equal((await click("[data-step]"))[0], listed[0]);
   assert.deepEqual(await click(".graph", { position: { x: 2, y: 100 } }), [1, 4]);
+});
+
+test("the moves that changed the result are listed first, and the graph has the winning chances", async (t) => {
+  const page = await openPage(t);
+  const rows = await page.locator("[data-step]").allTextContents();
+  const decisive = rows.map((row) => /Turns |losing move/.test(row));
+  assert.deepEqual([decisive.at(0), decisive.at(-1)], [true, false]);
+  assert.ok(decisive.lastIndexOf(true) < decisive.indexOf(false));
+  const points = await page.getAttribute(`${SHOWN} polyline.chances`, "points");
+  assert.equal(points.split(" ").length, 1 + h.GAME.length / 2);
+  assert.doesNotMatch(points, /NaN/);
 });
 
 test("a click on the best move shows the better line, and the punishment can be followed too", async (t) => {

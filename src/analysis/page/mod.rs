@@ -47,6 +47,7 @@ struct Section {
     white: String,
     about: String,
     conclusion: String,
+    book: Option<String>,
     /// What the script shows, as JSON.
     data: String,
 }
@@ -69,8 +70,16 @@ pub(crate) fn section(index: u64, review: &Review) -> String {
     let steps = Step::all(&record.game).into_iter();
     let steps: Vec<_> = steps.map(|step| json!({"position": step.position, "status": step.status})).collect();
     let data = json!({"review": ReviewView::of(review), "steps": steps}).to_string();
-    Section { index, black, white, about: about.join(" · "), conclusion: review.conclusion(), data }
-        .to_string()
+    Section {
+        index,
+        black,
+        white,
+        about: about.join(" · "),
+        conclusion: review.conclusion(),
+        book: review.book_exit(),
+        data,
+    }
+    .to_string()
 }
 
 pub(crate) fn tail() -> String {

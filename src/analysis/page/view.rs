@@ -111,6 +111,10 @@ struct Summary {
     conclusion: String,
     /// Black's, at the end.
     lead: Discs,
+    /// Black's winning chances at the end, in per cent.
+    chances: f64,
+    /// Where the game left the book, in a sentence.
+    book: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -133,6 +137,12 @@ struct Judged {
     played: Move,
     /// Black's, before the move.
     lead: Discs,
+    /// Black's winning chances before the move, in per cent.
+    chances: f64,
+    /// Whether it changed the result or is the losing move.
+    decisive: bool,
+    /// How it changed the result, such as `a win into a draw`.
+    turn: Option<String>,
     exact: bool,
     #[cfg_attr(test, ts(type = "string"))]
     verdict: Verdict,
@@ -179,8 +189,14 @@ impl ReviewView {
             name: player(&review.record, side),
             summary: review.summary(side),
         });
-        let lead = for_black(review.last.side_to_move(), review.last_score);
-        Self { summary: Some(Summary { players, conclusion: review.conclusion(), lead }), ..view }
+        let summary = Summary {
+            players,
+            conclusion: review.conclusion(),
+            lead: review.final_score(),
+            chances: review.final_chances(),
+            book: review.book_exit(),
+        };
+        Self { summary: Some(summary), ..view }
     }
 
     /// Takes in the ply at `index` of the game, unless it is a pass.
@@ -190,7 +206,7 @@ impl ReviewView {
         let label = if lost_the_game {
             Some("losing move")
         } else {
-            ply.verdict.is_error().then(|| ply.verdict.name())
+            (ply.verdict.is_error() || ply.changed_result()).then(|| ply.verdict.name())
         };
         let choices = ply.choices.iter().map(|choice| Choice {
             played: choice.played,
@@ -204,7 +220,10 @@ impl ReviewView {
             ply: index,
             side,
             played: played.played,
-            lead: for_black(side, best),
+            lead: if side == Color::Black { best } else { -best },
+            chances: if side == Color::Black { ply.best_chances() } else { 100.0 - ply.best_chances() },
+            decisive: lost_the_game || ply.changed_result(),
+            turn: ply.change_of_result(),
             exact: ply.is_exact(),
             verdict: ply.verdict,
             label,
@@ -220,8 +239,4 @@ impl ReviewView {
             better: LineStep::all(ply.position, ply.best_line.iter().take(better)),
         });
     }
-}
-
-fn for_black(side: Color, score: Discs) -> Discs {
-    if side == Color::Black { score } else { -score }
 }
