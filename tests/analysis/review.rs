@@ -327,3 +327,22 @@ fn a_deeper_search_overrides_the_book() {
         assert_eq!([json!(any_from_book), review["moves"][0]["book"].clone()], [from_book, from_book]);
     }
 }
+
+#[test]
+fn an_annotated_game_keeps_its_own_comments_and_variations() {
+    let study = "{Mine} 1. f5 d6 {Perpendicular} (1... f6 {Diagonal}) 2. c3 *";
+    let record = flank::parse_game(&succeed(&format!("{QUICK} --sgf"), study).stdout).unwrap();
+    assert!(record.comment.starts_with("Mine\n") && record.notes[1].comment.starts_with("Perpendicular\n"));
+    assert!(record.lines().any(|line| line.notes.iter().any(|note| note.comment == "Diagonal")));
+    assert!(succeed(&format!("{QUICK} --ggf"), study).stderr.contains("variations"));
+}
+
+#[test]
+fn the_help_gives_the_depth_that_the_manual_does() {
+    let help = succeed("review --help", "").stdout;
+    let claim = &help[help.find("looks ").unwrap()..][.."looks 15".len()];
+    assert!(
+        include_str!("../../docs/analysis.md").contains(&format!("By default it {claim} moves ahead")),
+        "{claim}"
+    );
+}

@@ -145,20 +145,19 @@ impl Review {
         self.listed().into_iter().map(|index| (index, &self.plies[index]))
     }
 
-    /// The game with a score and a comment on each move, to be written in any format.
+    /// The game with a score and a comment on each move, to be written in any format. The record's own
+    /// comments and variations stay.
     pub fn annotated(&self) -> GameRecord {
         let note = |(index, ply): (usize, &Ply)| {
             let lines = if self.is_listed(index) { ply.lines_in_words() } else { Vec::new() };
             let sentences = [format!("{:+}.", ply.played.score), ply.comment()];
-            Note {
-                eval: Some(ply.played.score.to_f64()),
-                comment: sentences.into_iter().chain(lines).join(" "),
-                ..self.record.notes.get(index).cloned().unwrap_or_default()
-            }
+            let note = self.record.notes.get(index).cloned().unwrap_or_default();
+            let comment = added_to(&note.comment, sentences.into_iter().chain(lines).join(" "));
+            Note { eval: Some(ply.played.score.to_f64()), comment, ..note }
         };
         GameRecord {
             notes: self.plies.iter().enumerate().map(note).collect(),
-            comment: self.findings().join(" "),
+            comment: added_to(&self.record.comment, self.findings().join(" ")),
             ..self.record.clone()
         }
     }
@@ -177,6 +176,15 @@ impl Review {
             .listed_plies()
             .flat_map(|(at, ply)| [branch(at, &ply.best_line), branch(at + 1, &ply.punishment)]);
         write_sgf_with_variations(&self.annotated(), &lines.flatten().collect::<Vec<_>>())
+    }
+}
+
+/// A record's own `comment`, and below it the review's, unless an earlier review left that there.
+fn added_to(comment: &str, review: String) -> String {
+    match comment {
+        "" => review,
+        _ if comment.contains(&review) => comment.into(),
+        _ => format!("{comment}\n{review}"),
     }
 }
 

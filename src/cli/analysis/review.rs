@@ -1,10 +1,13 @@
 //! `flank review`.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use anyhow::Context;
+use itertools::Itertools;
 
 use super::batch::{BatchArgs, BookArgs, Run, exit_code, json_line};
 use crate::analysis::batch::{Answer, Collector, Entry, Job, Workload};
@@ -15,13 +18,14 @@ use crate::analysis::{StudyOptions, page};
 use crate::board::Color;
 use crate::cli::options::{EngineArgs, LimitArgs};
 use crate::cli::study::FilterArgs;
-use crate::cli::{BadUsage, Outcome};
+use crate::cli::{BadUsage, Outcome, notice};
 use crate::database::Filter;
 use crate::engine::{Cancelled, Engine};
 use crate::formats::{Format, GameRecord};
 use crate::kinds;
 use crate::search::Cancel;
 use crate::sys::output::Output;
+use crate::sys::threads::lock;
 
 #[derive(clap::Args)]
 #[command(
@@ -124,8 +128,19 @@ pub(super) fn run(args: &Args) -> Outcome {
     };
     // A file gets the tallies in any case, so that a later run can add --totals.
     let tallies = shows_totals || (layout == Layout::Json && args.batch.out.is_some());
-    let reviewer = Reviewer { options, filter: args.filter.filter(), layout, tallies, draws: html.is_some() };
+    let reviewer = Reviewer {
+        options,
+        filter: args.filter.filter(),
+        layout,
+        tallies,
+        draws: html.is_some(),
+        omitted: Mutex::default(),
+    };
     let totals = run.answer(&reviewer, &mut gathered)?;
+    let omitted = lock(&reviewer.omitted).iter().join(", ");
+    if !omitted.is_empty() {
+        notice(format_args!("left out, since GGF has no place for them: {omitted}"));
+    }
     if let (Some(html), Some(sections)) = (html, gathered.sections) {
         let nothing = || format!("{} was not written: there is no game to show", html.path().display());
         write_page(&html, Some(sections).filter(|_| totals.answered > 0).with_context(nothing)?)?;
@@ -149,6 +164,8 @@ struct Reviewer {
     tallies: bool,
     /// Whether each game needs its section of the web page.
     draws: bool,
+    /// The parts of the input's records that GGF could not hold.
+    omitted: Mutex<BTreeSet<&'static str>>,
 }
 
 impl Reviewer {
@@ -171,7 +188,10 @@ impl Job for Reviewer {
             // A review gives its record's id itself.
             Layout::Json => json_line(entry.index, None, &review),
             Layout::Sgf => review.sgf(),
-            Layout::Ggf => Format::Ggf.write(&review.annotated()),
+            Layout::Ggf => {
+                lock(&self.omitted).extend(Format::Ggf.omits(&entry.record));
+                Format::Ggf.write(&review.annotated())
+            }
         };
         let attachment = self.draws.then(|| page::section(entry.index, &review));
         let mut answer = Answer { text, attachment, nodes: review.nodes, ..Answer::default() };
@@ -190,6 +210,9 @@ impl Job for Reviewer {
         if matches!(self.layout, Layout::Sgf | Layout::Ggf) {
             // The annotated game also repeats the clocks and the times of the moves.
             facts.push(Format::Ggf.write(record));
+        }
+        if self.layout == Layout::Sgf && !Format::Ggf.omits(record).is_empty() {
+            facts.push(Format::Sgf.write(record));
         }
         facts.join("\n")
     }
