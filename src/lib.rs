@@ -47,6 +47,9 @@ mod train;
 
 use flank_core::{board, eval, search};
 
+pub use analysis::render::diagram::diagram;
+#[cfg(feature = "cli")]
+pub use analysis::render::picture::picture;
 pub use analysis::{
     Analysis, Discs, Effect, Explanation, MoveFacts, Ply, Region, Review, Scored, ScoredLine, SideFacts,
     SideSummary, Solution, SolvedMove, StudyOptions, Verdict,
@@ -71,3 +74,5 @@ pub use formats::{
 pub use openings::{balanced_openings, opening_name};
 pub use player::{BookSource, Decision, Level, LevelError, Player, PlayerError, PlayerOptions};
 pub use search::{Cancel, Certainty, Clock, Limits, Line, Report};
+#[cfg(feature = "cli")]
+pub use train::{LabelledPosition, read_self_play};

@@ -136,13 +136,20 @@ impl Games {
         block: &Block,
         mut visit: impl FnMut(&[Step]),
     ) -> Result<(), TrainError> {
-        let mut visit_all = |body: &[u8], offset| {
-            for_each_game(body, block.version, offset, |steps, is_held_out| {
-                if !is_held_out {
-                    visit(steps);
-                }
-            })
-        };
+        self.visit_all(block, |steps, is_held_out| {
+            if !is_held_out {
+                visit(steps);
+            }
+        })
+    }
+
+    /// Calls `visit` with each game of `block`, and whether it is held out.
+    pub(super) fn visit_all(
+        &self,
+        block: &Block,
+        mut visit: impl FnMut(&[Step], bool),
+    ) -> Result<(), TrainError> {
+        let mut visit_all = |body: &[u8], offset| for_each_game(body, block.version, offset, &mut visit);
         match block.location {
             Location::Memory(ref body) => Ok(visit_all(body, 0)?),
             Location::File { index, offset } => {

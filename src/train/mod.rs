@@ -3,6 +3,7 @@
 mod calibrate;
 mod fit;
 pub(crate) mod games;
+mod labelled;
 mod network;
 mod record;
 mod selfplay;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 pub(crate) use calibrate::calibrate;
 pub(crate) use fit::{Schedule, fit};
 pub(crate) use games::{GameWriter, Games};
+pub use labelled::{LabelledPosition, read_self_play};
 pub(crate) use network::NetworkFit;
 pub(crate) use selfplay::SelfPlay;
 pub(crate) use tables::TablesFit;

@@ -1,27 +1,35 @@
 """flank: an Othello engine, endgame solver and analyser.
 
-`Position`, `Game` and `read` are the rules and the files, and `Engine` searches. `step`,
-`legal_masks` and their kin work on numpy arrays of many boards. `rate` measures an agent
-against flank's levels, and `flank.env` has a Gymnasium environment.
+`Position`, `Game` and `read` are the rules and the files, `Book` is an opening book, and `Engine`
+searches. `step`, `legal_masks` and their kin work on numpy arrays of many boards. `rate` measures
+an agent against flank's levels, and `flank.env` has a Gymnasium environment.
 
 >>> import flank
 >>> flank.Position.parse("f5d6").legal_moves()
 ['c3', 'c4', 'c5', 'c6', 'c7']
 """
 
-from ._native import PASS, Game, Position, read
+import os
+
+from ._native import PASS, Book, Game, Note, Position, read
 from ._native import VERSION as _VERSION
+from ._native import prepare_for_fork as _prepare_for_fork
 
 __version__: str = _VERSION
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_prepare_for_fork)
 
 __all__ = [
     "PASS",
     "Analysis",
     "BatchResult",
+    "Book",
     "Engine",
     "Explanation",
     "Game",
     "MoveFacts",
+    "Note",
     "Ply",
     "Position",
     "Rating",
@@ -29,6 +37,7 @@ __all__ = [
     "Review",
     "Scored",
     "ScoredLine",
+    "SelfPlay",
     "SideFacts",
     "SideSummary",
     "Solution",
@@ -44,6 +53,7 @@ __all__ = [
     "random_moves",
     "rate",
     "read",
+    "read_self_play",
     "start_boards",
     "step",
     "to_boards",
@@ -89,14 +99,15 @@ if TYPE_CHECKING:
         Solution,
         SolvedMove,
     )
+    from ._self_play import SelfPlay, read_self_play
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'flank' has no attribute {name!r}")
-        from . import _boards, _engine, _rating, _results
+        from . import _boards, _engine, _rating, _results, _self_play
 
-        for module in (_boards, _engine, _rating, _results):
+        for module in (_boards, _engine, _rating, _results, _self_play):
             globals().update(item for item in vars(module).items() if item[0] in __all__)
         return globals()[name]
 

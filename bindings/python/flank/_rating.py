@@ -2,18 +2,15 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._boards import Seed
-from ._engine import Engine
 from ._native import RATED_NODES, Position, balanced_openings, level_ratings
-
-Agent: TypeAlias = Callable[[Position], str | SupportsIndex]
+from ._opponents import Agent, agent_move, level_move
 
 # The rating of each level. Level 0 stands for a player of random moves, who defines the zero.
 _LADDER = np.array([0.0, *level_ratings()])
@@ -39,7 +36,8 @@ class Rating:
     `level` is the level that would be its equal, where 7.5 is halfway from 7 to 8 and 0 is a
     player of random moves. It is held to the range from 0 to 20. `elo` is the same on a scale
     where that player has 0, and is infinite if the agent won or lost every game. The intervals
-    are at 95 %. `results` has a tally for each level that was played.
+    are 95 % likelihood intervals: they count each game as independent and a draw as half a win, and
+    take the levels' own ratings as exact. `results` has a tally for each level that was played.
     """
 
     level: float
@@ -76,8 +74,7 @@ def rate(agent: Agent, games: int = 200, *, levels: Iterable[int] | None = None,
     if not opponents or not set(opponents) <= set(every_level):
         raise ValueError(f"levels must be one or more numbers from 1 to 20, not {opponents}")
 
-    rng, engine = np.random.default_rng(seed), Engine(threads=1, book=False)
-    openings = balanced_openings()
+    rng, openings = np.random.default_rng(seed), balanced_openings()
     order = rng.permutation(len(openings))
     outcomes: dict[int, list[int]] = {}
     log_likelihood = np.zeros_like(_CANDIDATES)
@@ -86,7 +83,7 @@ def rate(agent: Agent, games: int = 200, *, levels: Iterable[int] | None = None,
         guess = np.average(_CANDIDATES, weights=np.exp(log_likelihood - log_likelihood.max()))
         level = opponents[np.abs(_LADDER[opponents] - guess).argmin()]
         for side in ("black", "white"):
-            outcome = _play(agent, side, openings[order[pair % len(order)]], engine, level, rng)
+            outcome = _play(agent, side, openings[order[pair % len(order)]], level, rng)
             outcomes.setdefault(level, []).append(outcome)
             log_likelihood += _log_likelihood(outcome, level)
 
@@ -94,21 +91,15 @@ def rate(agent: Agent, games: int = 200, *, levels: Iterable[int] | None = None,
     return _rating(log_likelihood, games, tallies)
 
 
-def _play(
-    agent: Agent, side: str, position: Position, engine: Engine, level: int, rng: np.random.Generator
-) -> int:
+def _play(agent: Agent, side: str, position: Position, level: int, rng: np.random.Generator) -> int:
     """Plays one game as the levels were measured, and gives the agent 1, 0 or -1."""
     while not position.is_over():
         if position.must_pass():
             position = position.play("pass")
-        elif position.side != side:
-            position = position.play(engine.choose(position, level, seed=rng, nodes=RATED_NODES))
+        elif position.side == side:
+            position = position.play(agent_move(position, agent, "agent"))
         else:
-            move = agent(position)
-            try:
-                position = position.play(move)
-            except (TypeError, ValueError) as error:
-                raise ValueError(f"the agent played {move!r} in {position!r}: {error}") from None
+            position = position.play(level_move(position, level, RATED_NODES, rng))
     return int(np.sign(position.final_score(side)))
 
 

@@ -102,6 +102,9 @@ class Ply:
     `verdict` is "best", "good", "inaccuracy", "mistake", "blunder", "forced" or "imposed", and
     `loss` is the discs that the move gave away. If it gave any, `best_line` is what should have
     been played and `punishment` is the best play after it. `choices` has every legal move.
+
+    `chances` and `best_chances` are the mover's winning chances in per cent after the move and
+    after the best, and `changed_result` says whether the move gave away a win or a draw.
     """
 
     number: int | None
@@ -119,6 +122,9 @@ class Ply:
     punishment: list[str]
     best_line: list[str]
     choices: list[Scored]
+    chances: float
+    best_chances: float
+    changed_result: bool
 
 
 @dataclass(frozen=True)
@@ -136,8 +142,10 @@ class SideSummary:
 class Review:
     """The result of `Engine.review`. It prints as `flank review` does.
 
-    `final_score` is Black's, in the last position. `lost_at` is the number of the move at which
-    the `loser` went behind for good. `sgf` is the game with comments and variations.
+    `final_score` and `final_chances` are Black's, in the last position. `lost_at` is the number of
+    the move at which the `loser` went behind for good, and `listed` has the numbers of the moves
+    worth a look, those that changed the result first. `left_book_at` is the number of the move that
+    left the book, whose own choice there is `book_move`. `sgf` is the game with comments and variations.
     """
 
     black: SideSummary
@@ -151,6 +159,10 @@ class Review:
     moves: list[Ply] = field(repr=False)
     text: str = field(repr=False)
     sgf: str = field(repr=False)
+    final_chances: float
+    listed: list[int]
+    left_book_at: int | None
+    book_move: str | None
 
     def __str__(self) -> str:
         return self.text

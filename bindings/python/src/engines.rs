@@ -6,30 +6,35 @@ use pyo3::prelude::*;
 
 pub struct Engines {
     options: Options,
-    /// The process that started them.
-    process: u32,
+    threads: usize,
     parallel: Option<Engine>,
     single: Option<Engine>,
     pool: Option<EnginePool>,
 }
 
 impl Engines {
-    /// Starts one engine at once, since that is what checks the options.
-    pub fn new(options: Options) -> Result<Self, EngineError> {
-        let parallel = Some(Engine::new(&options)?);
-        Ok(Self { options, process: std::process::id(), parallel, single: None, pool: None })
+    pub fn new(options: &Options, threads: usize) -> Self {
+        Self { options: options.clone().threads(threads), threads, parallel: None, single: None, pool: None }
+    }
+
+    /// Starts the main engine now, which checks the options.
+    pub fn start(mut self) -> Result<Self, EngineError> {
+        self.parallel = Some(Engine::new(&self.options)?);
+        Ok(self)
     }
 
     /// The engine with all the threads, with earlier searches forgotten.
     pub fn parallel(&mut self) -> PyResult<&mut Engine> {
-        self.survive_fork();
         let engine = started(&mut self.parallel, || Engine::new(&self.options))?;
         engine.clear();
         Ok(engine)
     }
 
-    /// The same with one thread, so that its results repeat.
+    /// An engine with one thread, so that its results repeat, and with earlier searches forgotten.
     pub fn single(&mut self) -> PyResult<&mut Engine> {
+        if self.threads == 1 {
+            return self.parallel();
+        }
         let engine = started(&mut self.single, || Engine::new(&self.options.clone().threads(1)))?;
         engine.clear();
         Ok(engine)
@@ -37,21 +42,6 @@ impl Engines {
 
     pub fn pool(&mut self) -> PyResult<&mut EnginePool> {
         started(&mut self.pool, || EnginePool::new(&self.options))
-    }
-
-    /// A child made by `fork`, as `multiprocessing` does, inherits an engine but not its threads. To
-    /// use it or to drop it could wait for them for ever. The other engines keep no threads.
-    fn survive_fork(&mut self) {
-        if self.process != std::process::id() {
-            std::mem::forget(self.parallel.take());
-            self.process = std::process::id();
-        }
-    }
-}
-
-impl Drop for Engines {
-    fn drop(&mut self) {
-        self.survive_fork();
     }
 }
 

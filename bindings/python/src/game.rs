@@ -1,15 +1,18 @@
 //! `flank.Game`.
 
-use flank::{Format, GameRecord, GameResult, Move, RecordId};
+use flank::{Format, GameRecord, GameResult, Move, RecordId, Tag};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 
 use crate::arrays::move_index;
+use crate::limits::duration;
+use crate::note::{Note, pairs};
 use crate::position::{Position, move_named, names};
 use crate::reader::parse;
-use crate::{picture, value_error};
+use crate::value_error;
 
 /// A start, the legal moves played from it, and what a file says about the game.
 ///
@@ -44,7 +47,8 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back the last move, which may be a pass, and returns it. With none it raises ValueError.
+    /// Takes back the last move, which may be a pass, and returns it. Its note goes with it, and so
+    /// do the variations that follow it. With no move it raises ValueError.
     fn undo(&mut self) -> PyResult<String> {
         let undone = self.0.game.undo().ok_or_else(|| value_error("there is no move to take back"))?;
         self.forget_outcome();
@@ -162,6 +166,89 @@ impl Game {
         self.0.date = date;
     }
 
+    /// The comment on the game as a whole, or "".
+    #[getter]
+    fn comment(&self) -> &str {
+        &self.0.comment
+    }
+
+    #[setter]
+    fn set_comment(&mut self, comment: String) {
+        self.0.comment = comment;
+    }
+
+    /// The discs that are taken off Black's lead at the end, or None.
+    #[getter]
+    fn komi(&self) -> Option<f64> {
+        self.0.komi
+    }
+
+    /// The labels that have no attribute of their own, such as "Round", as pairs of a name and a value.
+    #[getter]
+    fn tags(&self) -> Vec<(String, String)> {
+        pairs(&self.0.tags)
+    }
+
+    /// Gives the game a tag in place of any of that name. A value of None only removes them.
+    fn set_tag(&mut self, name: &str, value: Option<&str>) {
+        self.0.tags.retain(|tag| tag.name != name);
+        self.0.tags.extend(value.map(|value| Tag::new(name, value)));
+    }
+
+    /// A Note for each of `moves`, with its score, time, comment and tags.
+    #[getter]
+    fn notes(&self) -> Vec<Note> {
+        let blank = flank::Note::default();
+        self.0
+            .notes
+            .iter()
+            .chain(std::iter::repeat(&blank))
+            .take(self.0.game.moves().len())
+            .map(Note::from)
+            .collect()
+    }
+
+    /// Sets those parts of the note on `moves[index]` that are given.
+    #[pyo3(signature = (index, *, score = None, time = None, comment = None))]
+    fn annotate(
+        &mut self,
+        index: isize,
+        score: Option<f64>,
+        time: Option<f64>,
+        comment: Option<String>,
+    ) -> PyResult<()> {
+        let length = self.0.game.moves().len();
+        let found = if index < 0 { length.checked_add_signed(index) } else { Some(index.unsigned_abs()) };
+        let no_move =
+            || PyIndexError::new_err(format!("the game has {length} moves, so none has index {index}"));
+        let index = found.filter(|&found| found < length).ok_or_else(no_move)?;
+        if let Some(score) = score.filter(|score| !score.is_finite()) {
+            return Err(value_error(format!("{score} is not a score")));
+        }
+        let time = time.map(duration).transpose()?;
+        let note = self.0.note_mut(index);
+        (note.eval, note.time) = (score.or(note.eval), time.or(note.time));
+        note.comment = comment.unwrap_or(std::mem::take(&mut note.comment));
+        Ok(())
+    }
+
+    /// Each variation as a whole Game from the start, depth first. Only its own moves have notes.
+    /// They are copies, so changing one does not change this game.
+    #[getter]
+    fn variations(&self) -> Vec<Self> {
+        self.0.lines().map(Self).collect()
+    }
+
+    /// Adds the moves and notes of another Game as a variation. A move that this game has keeps its
+    /// own note. A game with another start raises ValueError.
+    fn add_variation(this: &Bound<'_, Self>, line: &Bound<'_, Self>) -> PyResult<()> {
+        let (line, record) = (line.try_borrow()?.0.clone(), &mut this.try_borrow_mut()?.0);
+        let is_added = std::iter::once(line.clone())
+            .chain(line.lines())
+            .all(|one| record.add_line(&one.game, &one.notes));
+        if is_added { Ok(()) } else { Err(value_error("a variation must have the same start as its game")) }
+    }
+
     /// `positions` as boards: uint64[len(moves) + 1, 2].
     fn boards<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u64>>> {
         let positions = self.0.game.positions();
@@ -206,7 +293,7 @@ impl Game {
     }
 
     fn _repr_svg_(&self) -> String {
-        picture::svg(&self.0.game.position())
+        flank::picture(&self.0.game.position())
     }
 
     /// Users store pickles, so what this returns must stay readable.
@@ -228,12 +315,15 @@ impl Game {
 impl Game {
     /// What the file said of the game's end does not hold once the moves have changed.
     fn forget_outcome(&mut self) {
-        let GameRecord { game, mut notes, id, black, white, event, site, date, opening, .. } =
-            std::mem::take(&mut self.0);
-        notes.truncate(game.moves().len());
-        let new = &mut self.0;
-        new.opening = opening.min((game.start().empties() - game.position().empties()) as usize);
-        (new.game, new.notes, new.id) = (game, notes, id);
-        (new.black, new.white, new.event, new.site, new.date) = (black, white, event, site, date);
+        let (mut old, new) = (std::mem::take(&mut self.0), &mut self.0);
+        let length = old.game.moves().len();
+        old.notes.truncate(length);
+        old.variations.retain(|variation| variation.at <= length);
+        new.opening = old.opening.min((old.game.start().empties() - old.game.position().empties()) as usize);
+        (new.game, new.notes, new.variations, new.id) = (old.game, old.notes, old.variations, old.id);
+        (new.black, new.white, new.event, new.site, new.date) =
+            (old.black, old.white, old.event, old.site, old.date);
+        (new.comment, new.tags, new.komi) = (old.comment, old.tags, old.komi);
+        (new.black_clock, new.white_clock) = (old.black_clock, old.white_clock);
     }
 }

@@ -1,17 +1,20 @@
 //! `flank._native`: the part of the Python package that is written in Rust.
 //!
-//! `Position`, `Game` and `read` are public as they stand, so their doc comments are docstrings.
+//! `Position`, `Game`, `Note`, `Book` and `read` are public as they stand, so their doc comments are docstrings.
 //! The Python files in `flank/` wrap the rest: they check shapes, allocate the arrays and type the results.
 
 mod arrays;
+mod book;
 mod engines;
+mod fork;
 mod game;
 mod interrupt;
 mod limits;
-mod picture;
+mod note;
 mod position;
 mod reader;
 mod searcher;
+mod self_play;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -44,13 +47,17 @@ mod _native {
     };
     #[pymodule_export]
     use super::{
+        book::Book,
+        fork::prepare_for_fork,
         game::Game,
         level_ratings,
         limits::Limits,
+        note::Note,
         position::{Position, balanced_openings},
         reader::{Reader, read},
         run_command,
         searcher::Searcher,
+        self_play::self_play_columns,
     };
 
     #[pymodule_export]

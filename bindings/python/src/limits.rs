@@ -1,4 +1,4 @@
-//! The `depth`, `nodes` and `time` arguments of a search.
+//! The `depth`, `nodes`, `time` and `pruned` arguments of a search.
 
 use std::time::Duration;
 
@@ -28,6 +28,7 @@ impl Limits {
         depth: Option<Bound<'_, PyAny>>,
         nodes: Option<Bound<'_, PyAny>>,
         time: Option<f64>,
+        pruned: bool,
     ) -> PyResult<Self> {
         let mut limits = Self::default();
         if let Some(depth) = depth {
@@ -39,12 +40,12 @@ impl Limits {
             limits.add(|given| given.nodes(nodes), nodes <= BRIEF_NODES);
         }
         if let Some(time) = time {
-            if !(0.0..=MOST_SECONDS).contains(&time) {
-                return Err(value_error(format!(
-                    "{time} is not a time: expected 0 to {MOST_SECONDS} seconds"
-                )));
-            }
-            limits.add(|given| given.time(Duration::from_secs_f64(time)), false);
+            let time = duration(time)?;
+            limits.add(|given| given.time(time), false);
+        }
+        // The default limits prune already.
+        if pruned {
+            limits.given = limits.given.map(flank::Limits::pruned);
         }
         Ok(limits)
     }
@@ -65,6 +66,11 @@ impl Limits {
     pub fn for_analysis(&self, position: &flank::Position) -> flank::Limits {
         self.given.clone().unwrap_or_else(|| flank::Analysis::default_limits(position))
     }
+}
+
+pub fn duration(seconds: f64) -> PyResult<Duration> {
+    let refusal = || value_error(format!("{seconds} is not a time: expected 0 to {MOST_SECONDS} seconds"));
+    (0.0..=MOST_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds)).ok_or_else(refusal)
 }
 
 pub fn at_least_one(value: &Bound<'_, PyAny>, what: &str) -> PyResult<u64> {

@@ -7,7 +7,7 @@ use pyo3::types::{PyString, PyType};
 
 use crate::arrays::PASS;
 use crate::reader::parse;
-use crate::{picture, value_error};
+use crate::value_error;
 
 /// The discs on the board and the side to move. A position is immutable, hashable and picklable.
 ///
@@ -105,11 +105,11 @@ impl Position {
 
     /// The board as lines of text, with X for Black, O for White and a dot for a legal move.
     pub fn diagram(&self) -> String {
-        picture::text(&self.0)
+        flank::diagram(&self.0)
     }
 
     fn _repr_svg_(&self) -> String {
-        picture::svg(&self.0)
+        flank::picture(&self.0)
     }
 
     fn __str__(&self) -> String {
@@ -130,6 +130,18 @@ impl Position {
 #[pyfunction]
 pub fn balanced_openings() -> Vec<Position> {
     flank::balanced_openings().into_iter().map(|game| Position(game.position())).collect()
+}
+
+/// A Position, or its text.
+pub fn position_of(value: &Bound<'_, PyAny>) -> PyResult<flank::Position> {
+    if let Ok(text) = value.cast::<PyString>() {
+        return Position::parse(value.py(), text.to_str()?).map(|position| position.0);
+    }
+    let message = |kind| PyTypeError::new_err(format!("expected a Position or its text, not {kind}"));
+    match value.cast::<Position>() {
+        Ok(position) => Ok(position.get().0),
+        Err(_) => Err(message(value.get_type().name()?)),
+    }
 }
 
 pub fn names(moves: &[Move]) -> Vec<String> {
@@ -155,7 +167,7 @@ pub fn symmetry_numbered(value: &Bound<'_, PyAny>) -> PyResult<Symmetry> {
     })
 }
 
-fn side_named(name: &str) -> PyResult<Color> {
+pub fn side_named(name: &str) -> PyResult<Color> {
     let mut sides = [Color::Black, Color::White].into_iter();
     let side = sides.find(|side| side.to_string().eq_ignore_ascii_case(name));
     side.ok_or_else(|| value_error(format!("{name:?} is not a side: expected 'black' or 'white'")))

@@ -2,14 +2,15 @@
 
 use std::ffi::CString;
 use std::io;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, TryLockError};
 
 use flank::{Encoding, GameRecord, InputFormat, ReadError, ReadErrorKind, ReadOptions};
-use pyo3::exceptions::PyUserWarning;
+use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
 use pyo3::prelude::*;
 
 use crate::game::Game;
+use crate::position::side_named;
 use crate::value_error;
 
 /// The games of a file, one at a time. `read` makes it.
@@ -17,28 +18,38 @@ use crate::value_error;
 pub struct Reader {
     records: Mutex<flank::Reader>,
     skip_bad: bool,
+    /// The process that opened the file.
+    process: u32,
 }
 
 /// Iterates over the games or positions in a file of any format, in constant memory. A position
 /// comes as a Game with no moves.
 ///
-/// The format and the encoding are found from the content, unless they are named. A file that cannot
-/// be read raises OSError. A bad record raises ValueError with its line, or with `skip_bad` gives a
+/// The format is found from the content, unless it is named. Text is UTF-8, unless the file declares
+/// another encoding or `encoding` names one. `side` is "black" or "white", for boards that do not say
+/// who is to move. A file that cannot be read raises OSError.
+/// A bad record raises ValueError with its line, or with `skip_bad` gives a
 /// warning and is left out.
 #[pyfunction]
-#[pyo3(signature = (path, *, format = None, encoding = None, skip_bad = false))]
+#[pyo3(signature = (path, *, format = None, encoding = None, skip_bad = false, side = None))]
 pub fn read(
     py: Python<'_>,
     path: PathBuf,
     format: Option<&str>,
     encoding: Option<&str>,
     skip_bad: bool,
+    side: Option<&str>,
 ) -> PyResult<Reader> {
     let options = ReadOptions::default()
+        .side(side.map(side_named).transpose()?)
         .format(format.map(str::parse::<InputFormat>).transpose().map_err(value_error)?)
         .encoding(encoding.map(str::parse::<Encoding>).transpose().map_err(value_error)?);
-    let records = py.detach(|| flank::Reader::open(path)).map_err(read_error)?;
-    Ok(Reader { records: Mutex::new(records.with_options(&options)), skip_bad })
+    if let Some(error) = path.is_dir().then(|| unreadable(py, &path)).flatten() {
+        return Err(error);
+    }
+    let records = py.detach(|| flank::Reader::open(&path));
+    let records = records.map_err(|error| unreadable(py, &path).unwrap_or_else(|| read_error(error)))?;
+    Ok(Reader { records: Mutex::new(records.with_options(&options)), skip_bad, process: std::process::id() })
 }
 
 #[pymethods]
@@ -48,6 +59,13 @@ impl Reader {
     }
 
     fn __next__(&self, py: Python<'_>) -> PyResult<Option<Game>> {
+        if self.process != std::process::id()
+            && matches!(self.records.try_lock(), Err(TryLockError::WouldBlock))
+        {
+            return Err(PyRuntimeError::new_err(
+                "another thread was reading this file at the fork: read it anew",
+            ));
+        }
         loop {
             // `list(read(path))` runs no Python code, which is where Ctrl-C is otherwise noticed.
             py.check_signals()?;
@@ -72,6 +90,17 @@ pub fn parse(py: Python<'_>, text: &str) -> PyResult<GameRecord> {
     py.detach(|| flank::parse_game(text)).map_err(read_error)
 }
 
+/// The exception that Python's own `open` raises for `path`, with its `errno` and `filename`.
+pub fn unreadable(py: Python<'_>, path: &Path) -> Option<PyErr> {
+    // To open a pipe again could wait for ever.
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return None;
+    }
+    py.import("io")
+        .and_then(|io| io.call_method1("open", (path.as_os_str(), "rb"))?.call_method0("close"))
+        .err()
+}
+
 fn read_error(error: ReadError) -> PyErr {
     match error.kind() {
         ReadErrorKind::Io(kind) => io::Error::new(kind, error.to_string()).into(),
@@ -79,6 +108,6 @@ fn read_error(error: ReadError) -> PyErr {
     }
 }
 
-fn warn(py: Python<'_>, message: String) -> PyResult<()> {
+pub fn warn(py: Python<'_>, message: String) -> PyResult<()> {
     PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(message)?, 1)
 }

@@ -1,16 +1,17 @@
 //! The searches of `flank.Engine`. Results go to Python as the JSON that the commands print, or in arrays.
 
-use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::Duration;
 
-use flank::{Analysis, Book, Cancel, Engine, Level, Move, Options, Report, Solution, StudyOptions};
-use numpy::{PyReadwriteArray1, PyReadwriteArray2};
+use flank::{Analysis, Cancel, Engine, Level, Move, Options, Report, Solution, StudyOptions};
+use numpy::{PyReadonlyArray1, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
 use crate::arrays::{BoardArray, Boards, PASS, move_index};
+use crate::book::{Book, shown};
 use crate::engines::Engines;
+use crate::fork::PerProcess;
 use crate::game::Game;
 use crate::interrupt::interruptibly;
 use crate::limits::{Limits, at_least_one};
@@ -19,12 +20,15 @@ use crate::value_error;
 
 /// How often a call looks whether another thread's call has ended.
 const TURN_CHECK_INTERVAL: Duration = Duration::from_millis(1);
+const EVALUATIONS_A_TURN: usize = 4096;
 
 #[pyclass(module = "flank._native", frozen)]
 pub struct Searcher {
-    engines: Mutex<Engines>,
+    engines: PerProcess<Mutex<Engines>>,
+    options: Options,
     threads: usize,
-    book: Option<Book>,
+    /// Empty if there is none.
+    book: flank::Book,
 }
 
 #[pymethods]
@@ -34,21 +38,16 @@ impl Searcher {
         threads: Option<Bound<'_, PyAny>>,
         hash_mb: &Bound<'_, PyAny>,
         weights: Option<&[u8]>,
-        use_book: bool,
-        book_file: Option<PathBuf>,
+        book: Option<&Book>,
     ) -> PyResult<Self> {
         let cores = || Ok(std::thread::available_parallelism().map_or(1, |cores| cores.get()));
         let threads = threads.map_or_else(cores, |threads| count(&threads, "a number of threads"))?;
-        let mut options =
-            Options::default().threads(threads).hash_mb(count(hash_mb, "a number of megabytes")?);
+        let mut options = Options::default().hash_mb(count(hash_mb, "a number of megabytes")?);
         if let Some(weights) = weights {
             options = options.weights_bytes(weights).map_err(value_error)?;
         }
-        let book = match book_file {
-            Some(path) => Some(Book::load(path).map_err(value_error)?),
-            None => use_book.then(Book::built_in),
-        };
-        Ok(Self { engines: Engines::new(options).map_err(value_error)?.into(), threads, book })
+        let engines = PerProcess::new(Engines::new(&options, threads).start().map_err(value_error)?.into());
+        Ok(Self { engines, options, threads, book: book.map(|book| book.book.clone()).unwrap_or_default() })
     }
 
     #[getter]
@@ -93,20 +92,22 @@ impl Searcher {
         limits: &Limits,
         seed: u64,
     ) -> PyResult<String> {
-        let level =
-            whole_number(level, "a level, from 1 to 20", |number| Level::new(number.try_into().ok()?).ok())?;
-        let position = &position.0;
+        let (level, position) = (
+            whole_number(level, "a level, from 1 to 20", |number| Level::new(number.try_into().ok()?).ok())?,
+            &position.0,
+        );
         if position.is_over() {
             return Err(value_error("the game is over, so there is no move to choose"));
-        }
-        if let Some(played) = (level == Level::FULL).then(|| self.book_move(position, seed)).flatten() {
-            return Ok(played.to_string());
         }
         self.run(py, limits.is_brief(position), |engines, cancel| {
             let engine = if level == Level::FULL { engines.parallel() } else { engines.single() }?;
             let limits = limits.given.clone().unwrap_or_default();
-            Ok(level.choose(engine, position, &limits, seed, cancel).played.to_string())
+            Ok(level.choose_with_book(engine, &self.book, position, &limits, seed, cancel).played.to_string())
         })
+    }
+
+    fn evaluate(&self, py: Python<'_>, position: &Position) -> PyResult<f64> {
+        self.run(py, true, |engines, _| Ok(shown(engines.parallel()?.evaluate(&position.0))))
     }
 
     /// The JSON, the text and the SGF.
@@ -153,6 +154,40 @@ impl Searcher {
         let limits = solving(out.2.is_some(), wld);
         self.batch(&boards, out, true, |_| limits.clone())
     }
+
+    fn evaluate_batch(&self, boards: BoardArray<'_>, mut out: PyReadwriteArray1<'_, f32>) -> PyResult<()> {
+        let (py, boards) = (boards.py(), Boards::new(&boards));
+        // An evaluation costs less than handing out one row does.
+        let chunks = out.as_slice_mut()?.chunks_mut(EVALUATIONS_A_TURN).enumerate();
+        self.share_out(py, boards, chunks, false, |engine, (chunk, scores), _| {
+            for (row, score) in (chunk * EVALUATIONS_A_TURN..).zip(scores) {
+                *score = engine.evaluate(&boards.position(row)?).discs() as f32;
+            }
+            Ok(())
+        })
+    }
+
+    /// There is a level and a seed for each board.
+    fn choose_batch(
+        &self,
+        boards: BoardArray<'_>,
+        levels: PyReadonlyArray1<'_, u8>,
+        limits: &Limits,
+        seeds: PyReadonlyArray1<'_, u64>,
+        mut out: PyReadwriteArray1<'_, u8>,
+    ) -> PyResult<()> {
+        let (py, boards, levels, seeds) =
+            (boards.py(), Boards::new(&boards), levels.as_array(), seeds.as_array());
+        let (limits, rows) =
+            (limits.given.clone().unwrap_or_default(), out.as_slice_mut()?.iter_mut().enumerate());
+        self.share_out(py, boards, rows, false, |engine, (row, played), cancel| {
+            let (level, position) = (Level::new(levels[row]).map_err(value_error)?, boards.position(row)?);
+            *played = move_index(
+                level.choose_with_book(engine, &self.book, &position, &limits, seeds[row], cancel).played,
+            );
+            Ok(())
+        })
+    }
 }
 
 /// The scores, the moves and, if they are wanted, the scores of all moves.
@@ -190,7 +225,8 @@ impl Searcher {
         is_brief: bool,
         work: impl Fn(&mut Engines, &Cancel) -> PyResult<R> + Sync,
     ) -> PyResult<R> {
-        let attempt = |cancel: &Cancel| self.free_engines().map(|mut engines| work(&mut engines, cancel));
+        let engines = self.engines.get(py, || Engines::new(&self.options, self.threads).into());
+        let attempt = |cancel: &Cancel| if_free(&engines).map(|mut engines| work(&mut engines, cancel));
         if is_brief && let Some(result) = py.detach(|| attempt(&Cancel::new())) {
             return result;
         }
@@ -203,14 +239,6 @@ impl Searcher {
             }
             Err(interrupted())
         })
-    }
-
-    fn free_engines(&self) -> Option<MutexGuard<'_, Engines>> {
-        match self.engines.try_lock() {
-            Ok(engines) => Some(engines),
-            Err(TryLockError::Poisoned(engines)) => Some(engines.into_inner()),
-            Err(TryLockError::WouldBlock) => None,
-        }
     }
 
     fn search(
@@ -233,8 +261,6 @@ impl Searcher {
         limits: impl Fn(&flank::Position) -> flank::Limits + Sync,
     ) -> PyResult<()> {
         let (py, boards) = (boards.py(), Boards::new(boards));
-        // Before any search, so that a bad last row wastes none.
-        py.detach(|| boards.check())?;
         let (scores, moves) = (scores.as_slice_mut()?, moves.as_slice_mut()?);
         let move_scores = move_scores.as_mut().map(|array| array.as_slice_mut()).transpose()?;
         // A solve's score does not depend on the threads, so a few boards may each have them all.
@@ -244,37 +270,54 @@ impl Searcher {
         let rows = scores.iter_mut().zip(moves).enumerate();
         let rows =
             rows.map(|(index, (score, best))| Row { index, score, best, move_scores: move_scores.next() });
-        // Another thread may have written to the boards since they were checked.
-        let (rows, fault) = (Mutex::new(rows), OnceLock::new());
+        self.share_out(py, boards, rows, is_one_at_a_time, |engine, row, cancel| {
+            let position = boards.position(row.index)?;
+            row.store(&engine.search_with(&position, &limits(&position), cancel, |_| {}));
+            Ok(())
+        })
+    }
+
+    /// Checks `boards`, and then does `work` on each of `items`: side by side, or one at a time on all threads.
+    fn share_out<T>(
+        &self,
+        py: Python<'_>,
+        boards: Boards<'_>,
+        items: impl Iterator<Item = T> + Send,
+        is_one_at_a_time: bool,
+        work: impl Fn(&mut Engine, T, &Cancel) -> PyResult<()> + Sync,
+    ) -> PyResult<()> {
+        // Before any search, so that a bad last row wastes none.
+        py.detach(|| boards.check())?;
+        // The work can still fail, since another thread may write to the boards after the check.
+        let (items, fault) = (Mutex::new(items), OnceLock::new());
         self.run(py, false, |engines, cancel| {
-            let search = |engine: &mut Engine, row: Row<'_>| match boards.position(row.index) {
-                Ok(position) => row.store(&engine.search_with(&position, &limits(&position), cancel, |_| {})),
-                Err(error) => drop(fault.set(error)),
+            let attempt = |engine: &mut Engine, item| {
+                work(engine, item, cancel).unwrap_or_else(|error| drop(fault.set(error)))
             };
-            let rows = &mut *rows.lock().expect("the work runs once");
+            let items = &mut *items.lock().expect("the work runs once");
             if is_one_at_a_time {
-                rows.try_for_each(|row| engines.parallel().map(|engine| search(engine, row)))
+                items.try_for_each(|item| engines.parallel().map(|engine| attempt(engine, item)))
             } else {
-                engines.pool()?.for_each(rows, cancel, search).map_err(|_| interrupted())
+                engines.pool()?.for_each(items, cancel, attempt).map_err(|_| interrupted())
             }
         })?;
         fault.into_inner().map_or(Ok(()), Err)
-    }
-
-    /// One of the book's best moves, if it has the position.
-    fn book_move(&self, position: &flank::Position, seed: u64) -> Option<Move> {
-        let mut moves = self.book.as_ref()?.moves(position);
-        let (_, best) = *moves.first()?;
-        moves.retain(|&(_, score)| score == best);
-        fastrand::Rng::with_seed(seed).choice(moves).map(|(played, _)| played)
     }
 
     fn study(&self, limits: &Limits, exact: Option<Bound<'_, PyAny>>) -> PyResult<StudyOptions> {
         let empties = |value| {
             whole_number(&value, "a number of empties, from 0 to 64", |n| (n <= 64).then_some(n as u32))
         };
-        let options = StudyOptions::default().limits(limits.given.clone()).book(self.book.clone());
+        let options = StudyOptions::default().limits(limits.given.clone()).book(Some(self.book.clone()));
         Ok(options.exact(exact.map(empties).transpose()?))
+    }
+}
+
+fn if_free(engines: &Mutex<Engines>) -> Option<MutexGuard<'_, Engines>> {
+    match engines.try_lock() {
+        Ok(engines) => Some(engines),
+        Err(TryLockError::Poisoned(engines)) => Some(engines.into_inner()),
+        Err(TryLockError::WouldBlock) => None,
     }
 }
 

@@ -22,6 +22,7 @@ def run(script):
         "choose(start, depth=60)",
         "explain(start, depth=60)",
         "review('f5d6', depth=60)",
+        "choose_batch([start] * 9, depth=60)",
         "solve_batch([start])",
         "solve_batch([start] * 9)",
         "analyze_batch(flank.start_boards(1_000_000), depth=8)",
@@ -78,4 +79,27 @@ def test_an_engine_works_after_a_fork():
             work()
         else:
             print("child", os.wait()[1])
+    """)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+@pytest.mark.parametrize(
+    "endless", ["solve('start')", "solve_batch([flank.Position()] * 9)", "review('f5', depth=60)"]
+)
+def test_an_engine_works_after_a_fork_in_the_middle_of_a_search(endless):
+    assert "children [0, 0, 0]" in run(f"""
+        import flank, os, signal, threading, time
+        engine, statuses = flank.Engine(threads=2, hash_mb=16), []
+        threading.Thread(target=lambda: engine.{endless}, daemon=True).start()
+        for delay in (0, 0.01, 0.3):
+            time.sleep(delay)
+            if os.fork() == 0:
+                signal.alarm(60)
+                engine.explain("f5d6c3d3c4", depth=12)
+                engine.analyze_batch(flank.start_boards(8), depth=2)
+                del engine
+                os._exit(0)
+            statuses.append(os.wait()[1])
+        print("children", statuses, flush=True)
+        os._exit(0)
     """)

@@ -157,3 +157,39 @@ def test_weights_come_from_a_file_or_bytes_and_survive_pickling(checkout):
 def test_bad_arguments_name_their_cause(engine, call, kind, message):
     with pytest.raises(kind, match=message):
         call(engine)
+
+
+def test_pruning_is_that_of_the_command(command):
+    engine, moves = flank.Engine(threads=1), "f5d6c3d3c4"
+    full, pruned = (engine.analyze(moves, depth=7, pruned=flag) for flag in (False, True))
+    printed = json.loads(command("analyze", moves, "--depth", 7, "--pruned", "--threads", 1, "--json").stdout)
+    assert (pruned.score, pruned.nodes) == (printed["score"], printed["nodes"])
+    assert 3 * pruned.nodes < full.nodes
+    batch = engine.analyze_batch([pruned.position], depth=7, pruned=True)
+    assert batch.scores[0] == pytest.approx(pruned.score, abs=0.01)
+    assert engine.analyze(moves, pruned=True).depth == 12
+
+
+def test_a_search_of_one_move_is_the_best_evaluation_after_it(engine, positions):
+    boards = np.tile(flank.to_boards(positions), (2, 1))
+    scores = engine.evaluate_batch(boards)
+    assert len(boards) > 4096
+    assert scores == pytest.approx(2 * [engine.evaluate(position) for position in positions], abs=0.006)
+    assert (scores == flank.final_scores(boards))[flank.is_over(boards)].all()
+    start = flank.Position.parse("f5d6")
+    best = max(-engine.evaluate(start.play(move)) for move in start.legal_moves())
+    assert engine.analyze(start, depth=1).score == pytest.approx(best, abs=0.02)
+
+
+def test_levels_play_in_batches(engine):
+    boards, rng, strong_is_black = flank.start_boards(20), np.random.default_rng(1), np.arange(20) < 10
+    assert len(set(engine.choose_batch(boards, 1, seed=1))) > 1
+    assert (engine.choose_batch(boards, 1, seed=1) == engine.choose_batch(boards, 1, seed=1)).all()
+    for turn in range(120):
+        levels = np.where(strong_is_black == (turn % 2 == 0), 12, 1)
+        boards = flank.step(boards, engine.choose_batch(boards, levels, seed=rng, nodes=2000))
+    assert flank.is_over(boards).all()
+    assert ((flank.final_scores(boards) > 0) == strong_is_black).sum() >= 18
+    for bad in (0, 21, 257, 1.5, [1, 2]):
+        with pytest.raises(ValueError, match="levels"):
+            engine.choose_batch(boards, bad)

@@ -1,4 +1,7 @@
 import copy
+import os
+import subprocess
+import sys
 
 import gymnasium
 import numpy as np
@@ -32,7 +35,12 @@ def first_move(position):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"level": 20, "side": "white"}, {"level": 9, "start": "balanced", "render_mode": "ansi"}]
+    "options",
+    [
+        {"render_mode": "rgb_array"},
+        {"level": 20, "side": "white"},
+        {"level": 9, "start": "balanced", "render_mode": "ansi"},
+    ],
 )
 def test_gymnasiums_checker_passes(options):
     check_env(gymnasium.make("flank.env:flank/Othello-v0", **options).unwrapped)
@@ -59,7 +67,7 @@ def test_an_illegal_action_loses():
     with pytest.raises(ValueError, match="64 is not an action"):
         env.step(64)
     _, reward, terminated, _, info = env.step(0)
-    assert (reward, terminated, info["illegal"], info["action_mask"].any()) == (-1, True, True, False)
+    assert (reward, terminated, info["illegal"], info["action_mask"].all()) == (-1, True, True, True)
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(37)
 
@@ -73,15 +81,59 @@ def test_a_copy_plays_on_alone():
     assert (env.step(37)[0] == observation).all()
 
 
-def test_it_runs_in_a_vector():
-    envs = gymnasium.make_vec("flank/Othello-v0", 3, vectorization_mode="sync")
+@pytest.mark.parametrize("mode", ["sync", "async"])
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_a_vector_always_has_an_action_to_draw(mode):
+    envs = gymnasium.make_vec("flank.env:flank/Othello-v0", 3, vectorization_mode=mode)
     _, info = envs.reset(seed=1)
-    ended = 0
+    rng, ended = np.random.default_rng(1), 0
     for _ in range(70):
-        _, _, terminated, _, info = envs.step(info["action_mask"].argmax(axis=1))
+        actions = [rng.choice(np.flatnonzero(mask)) for mask in info["action_mask"]]
+        _, _, terminated, _, info = envs.step(actions)
         assert "illegal" not in info
         ended += terminated.sum()
+    envs.close()
     assert ended >= 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on address space")
+def test_64_environments_fit_in_a_gigabyte_of_address_space():
+    script = """if True:
+        import resource
+        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+        import gymnasium
+        envs = gymnasium.make_vec("flank.env:flank/Othello-v0", 64, vectorization_mode="sync", level=20)
+        envs.step(envs.reset(seed=1)[1]["action_mask"].argmax(axis=1))
+    """
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True, timeout=300)
+
+
+def test_the_image_shows_each_disc_in_its_colour():
+    for side in ("black", "white"):
+        env = OthelloEnv(side=side, render_mode="rgb_array")
+        env.reset(seed=1)
+        centres = env.render()[16::32, 16::32].reshape(64, 3)
+        board = "".join("X" if max(pixel) < 50 else "O" if min(pixel) > 200 else "-" for pixel in centres)
+        assert board == str(env.game.position)[:64]
+
+
+def test_a_function_can_be_the_opponent():
+    def opponent(position):
+        assert not position.must_pass()
+        return flank.move_index(first_move(position))
+
+    env = gymnasium.make("flank.env:flank/Othello-v0", opponent=opponent).unwrapped
+    play(env, 1, first_move)
+    assert "pass" in env.game.moves
+    assert env.game.moves == [first_move(position) for position in env.game.positions[:-1]]
+
+    env = OthelloEnv(side="black", opponent=lambda _: "a1")
+    env.reset(seed=1)
+    with pytest.raises(ValueError, match="the opponent played 'a1'"):
+        env.step(37)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(37)
 
 
 @pytest.mark.parametrize("options", [{"level": 0}, {"side": "red"}, {"start": "x"}, {"nodes": 0}])

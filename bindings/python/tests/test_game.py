@@ -1,4 +1,5 @@
 import copy
+import errno
 import pickle
 
 import pytest
@@ -52,6 +53,44 @@ def test_a_copy_is_whole_and_separate(duplicate):
     assert game.moves == ["pass"]
 
 
+STUDY = '[Round "3"]\n\n{A study} 1. f5 d6 {Perpendicular} (1... f6 {Diagonal} 2. e6 (2. c4)) 2. c3 *'
+
+
+@pytest.mark.parametrize("route", ["sgf", "pgn", "json", "pickle"])
+def test_a_record_is_the_whole_record(route):
+    game = Game.parse(STUDY)
+    game.annotate(-1, score=-0.5, time=12)
+    game.set_tag("Annotator", "Ann")
+    game.add_variation(Game.parse("f5f4"))
+    game = pickle.loads(pickle.dumps(game)) if route == "pickle" else Game.parse(game.to_text(route))
+    assert (game.comment, dict(game.tags)) == ("A study", {"Round": "3", "Annotator": "Ann"})
+    notes = [(note.score, note.time, note.comment) for note in game.notes]
+    assert notes == [(None, None, ""), (None, None, "Perpendicular"), (-0.5, 12, "")]
+    assert [line.transcript for line in game.variations] == ["f5f6e6", "f5f6c4", "f5f4"]
+    assert game.variations[0].notes[1].comment == "Diagonal"
+
+
+def test_playing_on_keeps_the_notes_and_taking_back_drops_only_its_own():
+    game = Game.parse(STUDY)
+    game.play("d3")
+    assert (game.comment, game.tags, len(game.variations)) == ("A study", [("Round", "3")], 2)
+    assert game.notes[1].comment == "Perpendicular"
+    while game.moves:
+        game.undo()
+    assert (game.comment, game.notes, game.variations) == ("A study", [], [])
+
+
+def test_bad_annotations_change_nothing():
+    game = Game.parse("f5")
+    with pytest.raises(IndexError):
+        game.annotate(1, comment="x")
+    with pytest.raises(ValueError, match="time"):
+        game.annotate(0, comment="x", time=-1)
+    with pytest.raises(ValueError, match="same start"):
+        game.add_variation(Game(game.position))
+    assert repr(game.notes) == "[Note(score=None, time=None, comment='', tags=[])]"
+
+
 def test_a_stored_pickle_opens():
     stored = b'cflank\nGame\n)R(V{"format":"flank-game/1","black":"one","moves":"f5d6"}\nI00\ntb.'
     game = pickle.loads(stored)
@@ -88,8 +127,10 @@ def test_a_bad_record_raises_or_warns_with_its_line(tmp_path):
 
 
 def test_a_bad_file_or_name_raises_the_usual_exception(tmp_path):
-    with pytest.raises(FileNotFoundError, match="missing.ggf"):
-        flank.read(tmp_path / "missing.ggf")
+    for reader in (flank.read, flank.read_self_play, flank.Book):
+        with pytest.raises(FileNotFoundError, match="missing.ggf") as raised:
+            reader(tmp_path / "missing.ggf")
+        assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, str(tmp_path / "missing.ggf"))
     with pytest.raises(OSError, match=tmp_path.name):
         list(flank.read(tmp_path, skip_bad=True))
     with pytest.raises(ValueError, match="ggf"):

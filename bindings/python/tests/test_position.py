@@ -88,4 +88,4 @@ def test_the_four_first_moves_are_one_position_under_symmetry():
 def test_a_notebook_gets_a_disc_for_each_disc_and_a_dot_for_each_move():
     picture = ElementTree.fromstring(Position.parse("f5")._repr_svg_())
     fills = [circle.get("fill") for circle in picture.iter("{http://www.w3.org/2000/svg}circle")]
-    assert (fills.count("#111"), fills.count("#fff"), len(fills)) == (4, 1, 8)
+    assert (fills.count("#15181a"), fills.count("#f4f4ef"), len(fills)) == (4, 1, 8)

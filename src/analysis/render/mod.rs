@@ -4,7 +4,7 @@ mod columns;
 pub(crate) mod diagram;
 mod explanation;
 #[cfg(feature = "cli")]
-mod picture;
+pub(crate) mod picture;
 pub(crate) mod review;
 #[cfg(feature = "cli")]
 pub(crate) mod scores;

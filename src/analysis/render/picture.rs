@@ -1,10 +1,10 @@
-//! An explanation as an SVG picture.
+//! A position or its explanation as an SVG picture.
 
 use askama::Template;
 
 use super::diagram::caption;
 use crate::analysis::Explanation;
-use crate::board::{Color, Square};
+use crate::board::{Bitboard, Color, Move, Position, Square};
 
 /// The side of a square and the margin round the board, in pixels.
 const CELL: usize = 48;
@@ -16,6 +16,7 @@ struct Picture {
     caption: String,
     discs: Vec<Disc>,
     scores: Vec<Label>,
+    dots: Vec<[usize; 2]>,
 }
 
 struct Disc {
@@ -36,21 +37,32 @@ fn centre(square: Square) -> [usize; 2] {
     [square.file(), square.rank()].map(|line| MARGIN + line * CELL + CELL / 2)
 }
 
+impl Picture {
+    /// The discs alone, with a mark on those in `stable`.
+    fn of(position: &Position, stable: Bitboard) -> Self {
+        let discs = Square::all().filter_map(|square| {
+            let ([x, y], color) = (centre(square), position.disc(square)?);
+            Some(Disc { x, y, is_black: color == Color::Black, is_stable: stable.contains(square) })
+        });
+        Self { caption: caption(position), discs: discs.collect(), scores: Vec::new(), dots: Vec::new() }
+    }
+}
+
+/// An SVG picture of the board, with a dot on each legal move. It has no style sheet, so it can stand in any page.
+pub fn picture(position: &Position) -> String {
+    let dots = position.legal_moves().into_iter().filter_map(Move::square).map(centre).collect();
+    Picture { dots, ..Picture::of(position, Bitboard::EMPTY) }.to_string()
+}
+
 impl Explanation {
     /// An SVG picture of the board, with each move's score on its square, and a dot on each stable disc.
     pub fn svg(&self) -> String {
         let board = self.position.board();
         let stable = board.stable_discs() | board.passed().stable_discs();
-        let discs = Square::all().filter_map(|square| {
-            let ([x, y], color) = (centre(square), self.position.disc(square)?);
-            Some(Disc { x, y, is_black: color == Color::Black, is_stable: stable.contains(square) })
-        });
         let scores = self.moves.iter().filter_map(|facts| {
             let [x, y] = centre(facts.played.square()?);
             Some(Label { x, y, text: facts.score.short(), is_best: facts.score == self.score })
         });
-        Picture { caption: caption(&self.position), discs: discs.collect(), scores: scores.collect() }
-            .to_string()
-            + "\n"
+        Picture { scores: scores.collect(), ..Picture::of(&self.position, stable) }.to_string() + "\n"
     }
 }
