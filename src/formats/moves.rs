@@ -11,6 +11,8 @@ use crate::sys::text::excerpt;
 
 /// Words that may stand among the moves, beside colours and numbers. The first two are units of time.
 const FILLER: &str = "s ms move ply plays passes";
+/// Stands for a `}` in a comment that came without braces, while it is in them.
+const CLOSING_BRACE: &str = "\u{1}";
 /// This many things shaped like squares are no accident.
 const MANY_SQUARES: usize = 3;
 
@@ -283,7 +285,12 @@ fn add_aside(record: &mut GameRecord, aside: &str, start: usize) {
         let note = record.note_mut(last);
         (note.eval, note.time, inside) = (eval.or(note.eval), time.or(note.time), rest.trim_start());
     }
-    record.add_comment(last, inside);
+    record.add_comment(last, &inside.replace(CLOSING_BRACE, "}"));
+}
+
+/// Any text as a comment that [`MoveText::scan`] takes.
+pub(super) fn in_braces(comment: &str) -> String {
+    format!("{{{}}}", comment.replace('}', CLOSING_BRACE))
 }
 
 /// Turns the mover's score into Black's, or Black's into the mover's.

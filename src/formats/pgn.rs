@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::error::{Fault, MAX_RECORD_BYTES, Parsed};
 use super::fields::Field;
 use super::input::{Input, is_line_end};
-use super::moves::{MoveText, for_black, leading_move, push_move, starts_with_run};
+use super::moves::{MoveText, for_black, in_braces, leading_move, push_move, starts_with_run};
 use super::record::{GameRecord, Note, XOT_MOVES};
 use super::result::GameResult;
 use super::spelling::{fold, is_among};
@@ -128,7 +128,7 @@ impl Draft {
             let end = if self.in_comment { line.find('}') } else { line.find(['{', ';', '%', '#']) };
             let (text, rest) = line.split_at(end.unwrap_or(line.len()));
             if self.in_comment {
-                self.moves += &text.replace('{', "(");
+                self.moves += text;
             } else if let Some(last) = fold(text).split_whitespace().next_back() {
                 self.moves += &fold(text);
                 self.depth += text.matches('(').count() as isize - text.matches(')').count() as isize;
@@ -139,7 +139,7 @@ impl Draft {
             }
             line = "";
             if let Some(comment) = rest.strip_prefix(';') {
-                self.moves.extend(["{", &without_braces(comment), "}"]);
+                self.moves += &in_braces(comment);
             } else if rest.starts_with(['{', '}']) {
                 self.moves += &rest[..1];
                 (self.in_comment, line) = (!self.in_comment, &rest[1..]);
@@ -192,10 +192,10 @@ impl Draft {
 
 /// Whether a line is a record in its own right, rather than more moves.
 fn begins_game(line: &str, after_blank: bool, is_numbered: bool) -> bool {
-    if line.starts_with('{') {
+    if line.starts_with(['{', ';']) {
         return line.starts_with("{\"") && line.contains("\":");
     }
-    let line = &*fold(line.split('{').next().unwrap_or(line));
+    let line = &*fold(line.split("; ").next().and_then(|text| text.split('{').next()).unwrap_or(line));
     let is_more = line.starts_with(|c: char| c.is_ascii_digit() || "(*;%#$-".contains(c))
         || leading_move(line.as_bytes()).is_some();
     (after_blank && (!is_more || numbers::scan(line).is_some_and(|numbers| numbers.len() > 2)))
@@ -305,7 +305,7 @@ fn write_line(text: &mut String, record: &GameRecord, from: usize) {
         for branch in record.branches(index).chain(beyond) {
             text.push('(');
             write_line(text, &branch, index);
-            text.truncate(text.trim_end().len());
+            text.truncate(text.trim_end_matches(' ').len());
             *text += ") ";
         }
         needs_number = text.len() > plain;
@@ -327,16 +327,13 @@ fn write_note(text: &mut String, note: &Note, mover: Color) {
                 &part.to_string()[1..]
             )
         });
-    // A line that begins like a tag would be taken for the next game after a comment that is not closed.
-    let line = |line: &str| if is_tag(line.trim_start()) { line.replacen('[', "(", 1) } else { line.into() };
-    let comment = without_braces(&note.comment).lines().map(printable).map(|text| line(&text)).join("\n");
-    let comment = [eval, time, Some(comment).filter(|text| !text.is_empty())].into_iter().flatten().join(" ");
-    if !comment.is_empty() {
-        text.extend(["{", if comment.starts_with('"') { " " } else { "" }, &comment, "} "]);
+    // Braces have no escape, and in them a line like a tag would be taken for the next game.
+    let lines: Vec<_> = note.comment.lines().map(printable).collect();
+    let fits = !lines.iter().any(|line| line.contains('}') || is_tag(line.trim_start()));
+    let braced =
+        [eval, time, (fits && !lines.is_empty()).then(|| lines.join("\n"))].into_iter().flatten().join(" ");
+    if !braced.is_empty() {
+        text.extend(["{", if braced.starts_with('"') { " " } else { "" }, &braced, "} "]);
     }
-}
-
-/// PGN has no escape for them.
-fn without_braces(comment: &str) -> String {
-    comment.replace('{', "(").replace('}', ")")
+    text.extend(lines.iter().filter(|_| !fits).map(|line| format!("; {line}\n")));
 }

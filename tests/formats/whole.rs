@@ -96,6 +96,22 @@ fn a_variation_may_begin_a_line_of_pgn() {
 }
 
 #[test]
+fn a_pgn_comment_may_hold_any_text() {
+    for comment in ["one {brace} (; 1. f5", "a {\n[Event \"x\"]", "\"a\": {"] {
+        let mut record = annotated();
+        record.comment = comment.into();
+        record.note_mut(0).comment = comment.into();
+        record.variations[1].notes[2].comment = comment.into();
+        assert_eq!(
+            parse_game(&Format::Pgn.write(&record)).as_ref(),
+            Ok(&record),
+            "{}",
+            Format::Pgn.write(&record)
+        );
+    }
+}
+
+#[test]
 fn an_sgf_comment_may_hold_any_text() {
     for comment in ["lost again\n(;_;)", "負けた\n(;´Д`)", "options:\n(\na or b)"] {
         let outcome = assert_reads(&format!("(;GM[2];B[f5];C[{comment}]W[d6])"), &["f5d6"]);

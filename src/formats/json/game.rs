@@ -7,7 +7,7 @@ use super::{apps, own};
 use crate::board::Color;
 use crate::formats::error::{Fault, Parsed};
 use crate::formats::fields::{self, Field};
-use crate::formats::moves::{scan_field, single_move};
+use crate::formats::moves::{in_braces, scan_field, single_move};
 use crate::formats::record::{GameRecord, RecordId};
 use crate::formats::result::GameResult;
 use crate::formats::spelling::{color_of, decimal, fold, is_among, side_to_move};
@@ -212,7 +212,7 @@ fn moves_text(moves: &Value) -> Parsed<String> {
         Value::Object(keys) if ["m", "move", "square", "s"].iter().any(|&key| keys.contains_key(key)) => {
             let square =
                 entry(["m", "move", "square"].iter().find_map(|&key| keys.get(key)).unwrap_or(&Value::Null))?;
-            let comment = moves["comment"].as_str().map(|text| format!(" {{{}}}", text.replace('}', ")")));
+            let comment = moves["comment"].as_str().map(in_braces);
             Ok(square + &comment.unwrap_or_default())
         }
         other => Err(format!("{} is not a move", excerpt(&other.to_string())).into()),
