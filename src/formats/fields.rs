@@ -131,13 +131,13 @@ static BY_NAME: LazyLock<HashMap<&str, (Field, usize)>> = LazyLock::new(|| {
     NAMES.into_iter().flat_map(ranked).collect()
 });
 
-/// A winner is given by name or colour, or `by_number`: 1 for Black, -1 for White and 0 for a draw.
-fn winner(record: &GameRecord, value: &str, by_number: bool) -> Option<GameResult> {
+/// A winner is a name or a colour. With `by_sign` it may be a letter, or 1 for Black, -1 or 0.
+fn winner(record: &GameRecord, value: &str, by_sign: bool) -> Option<GameResult> {
     let folded = fold(value);
     let color = match [record.black == value, record.white == value] {
         [true, false] => Color::Black,
         [false, true] => Color::White,
-        _ if !by_number && folded.parse::<f64>().is_ok() => return None,
+        _ if !by_sign && (folded.len() < 2 || folded.parse::<f64>().is_ok()) => return None,
         _ if is_among(&folded, "1 +1 1.0") => Color::Black,
         _ if is_among(&folded, "-1 -1.0") => Color::White,
         _ if is_among(&folded, "0 0.0 draw tie") => return Some(GameResult::Margin(0.0)),

@@ -233,9 +233,14 @@ impl MoveText {
 
     /// Plays the moves, and keeps their comments, their variations and any result after them.
     pub fn add_to(&self, record: &mut GameRecord) -> Parsed<()> {
+        self.add_to_branch(record, 0)
+    }
+
+    /// The moves of `record` before the index `start` are another line's.
+    fn add_to_branch(&self, record: &mut GameRecord, start: usize) -> Parsed<()> {
         record.stated_result = record.stated_result.or(self.result.0);
         record.ending = record.ending.or(self.result.1);
-        let (start, mut done) = (record.game.moves().len(), 0);
+        let mut done = 0;
         for (steps, aside) in self.asides.iter().filter(|(steps, _)| *steps <= self.steps.len()) {
             play_steps(&self.steps[std::mem::replace(&mut done, *steps)..*steps], &mut record.game)?;
             add_aside(record, aside, start);
@@ -252,7 +257,7 @@ fn play_steps(steps: &[Step], game: &mut Game) -> Parsed<()> {
     })
 }
 
-/// Attaches an aside to the last move. Its text had its first move at the index `start`.
+/// Attaches an aside to the last move of a line that begins at the index `start`.
 fn add_aside(record: &mut GameRecord, aside: &str, start: usize) {
     let last = record.game.moves().len().checked_sub(1);
     let mut inside = aside.get(1..aside.len() - 1).unwrap_or_default().trim();
@@ -261,7 +266,7 @@ fn add_aside(record: &mut GameRecord, aside: &str, start: usize) {
         let mut branch = record.branch(at);
         let moves = MoveText::scan(inside).ok().filter(|m| m.count > 0 && !m.has_label && !m.has_suffix);
         // Brackets around anything but a legal line are a comment.
-        if moves.is_some_and(|moves| moves.add_to(&mut branch).is_ok()) {
+        if moves.is_some_and(|moves| moves.add_to_branch(&mut branch, at).is_ok()) {
             return record.attach(at, branch);
         }
     } else if !aside.starts_with('{') {

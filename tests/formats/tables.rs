@@ -85,6 +85,7 @@ fn games_are_found_wherever_json_keeps_them() {
         assert_reads(&value.to_string(), &[TIGER, COW]);
         assert_reads(&format!("{value:#}"), &[TIGER, COW]);
     }
+    assert_faulty(r#"{"moves":["f5",43]}"#, &[], "mix squares and numbers");
     let many = json!({"games": vec![json!({"moves": TIGER, "pad": "x".repeat(1000)}); 1500], "z": 1});
     assert_reads(&many.to_string(), &[TIGER; 1500]);
     assert_faulty(

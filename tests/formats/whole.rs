@@ -93,6 +93,8 @@ fn a_variation_may_begin_a_line_of_pgn() {
         ["a remark", "good", "see below"]
     );
     assert_eq!(record.notes[1].tags, [Tag::new("NAG", "1")]);
+    let record = &assert_reads("1. f5 d6\n{solid}\n(1... f6)\n2. c3", &["f5d6c3"]).records[0];
+    assert_eq!((lines_of(record), &*record.notes[1].comment), (vec!["f5f6".to_owned()], "solid"));
 }
 
 #[test]

@@ -208,7 +208,11 @@ fn moves_text(moves: &Value) -> Parsed<String> {
         Value::Null => Ok(String::new()),
         Value::String(text) => Ok(text.clone()),
         Value::Number(number) => Ok(number.to_string()),
-        Value::Array(list) => list.iter().map(entry).process_results(|mut entries| entries.join(" ")),
+        Value::Array(list) => {
+            let entries: Vec<_> = list.iter().map(entry).try_collect()?;
+            let is_alike = entries.iter().map(|entry| entry.parse::<f64>().is_ok()).all_equal();
+            if is_alike { Ok(entries.join(" ")) } else { Err("the moves mix squares and numbers".into()) }
+        }
         Value::Object(keys) if ["m", "move", "square", "s"].iter().any(|&key| keys.contains_key(key)) => {
             let square =
                 entry(["m", "move", "square"].iter().find_map(|&key| keys.get(key)).unwrap_or(&Value::Null))?;

@@ -121,12 +121,16 @@ impl Layout {
             };
             if !joins {
                 break;
-            } else if let Some(Kind::Moves(moves)) =
-                queue.lines.drain(..=next.index).next_back().map(|line| line.kind)
-            {
-                outcome = outcome.and_then(|()| moves.add_to(record));
-                (above, spacing, self.has_joined) = (joined.insert(moves), Some(next.after_blank), true);
             }
+            for line in queue.lines.drain(..=next.index) {
+                match line.kind {
+                    Kind::Moves(moves) => above = joined.insert(moves),
+                    // A comment or a variation may have a line to itself.
+                    _ => MoveText::scan(&line.text).iter().for_each(|aside| _ = aside.add_to(record)),
+                }
+            }
+            outcome = outcome.and_then(|()| above.add_to(record));
+            (spacing, self.has_joined) = (Some(next.after_blank), true);
         }
         self.is_list = spacing.is_none() && queue.touching(0).is_some_and(|line| line.moves().is_some());
         outcome
