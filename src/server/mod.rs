@@ -1,12 +1,13 @@
 //! The server behind `flank board`: a host for the requests of `study`, over HTTP.
 //!
 //! `http` guards the door, `engines` lends each search an engine, `jobs` runs the searches that report
-//! as they go, and `work` keeps what the user has made.
+//! as they go, `work` keeps what the user has made, and `shelf` puts files of games there too.
 
 mod assets;
 mod engines;
 mod http;
 mod jobs;
+mod shelf;
 mod work;
 
 use std::sync::Arc;
@@ -71,7 +72,9 @@ struct Call {
 
 impl Server {
     pub fn new(options: &Options, study: Study, work: WorkFile) -> anyhow::Result<Self> {
-        Ok(Self { study, engines: Engines::new(options)?, jobs: Jobs::default(), work })
+        let server = Self { study, engines: Engines::new(options)?, jobs: Jobs::default(), work };
+        server.restore_files()?;
+        Ok(server)
     }
 
     /// If the client leaves, this future is dropped, and that ends its search.
@@ -100,11 +103,10 @@ impl Server {
             "work" => Ok(self.work.items().map_err(failure)?.into()),
             "work/save" => self.work.save(read(&call.body)?).map(|()| json!({})).map_err(failure),
             "work/sync" => Ok(json!(self.work.sync(&read(&call.body)?).map_err(failure)?)),
-            name => self.study.answer(
-                &format!("{name}?{}", call.query),
-                &call.body,
-                &mut self.engines.host(cancel),
-            ),
+            name => {
+                let address = format!("{name}?{}", call.query);
+                self.shelve(call, self.study.answer(&address, &call.body, &mut self.engines.host(cancel))?)
+            }
         }
     }
 }

@@ -69,3 +69,19 @@ fn a_players_habits_are_ranked_by_their_cost() {
     assert_eq!([&habit["line"], &habit["move"]], ["f5d6c3d3c4b3", "b2"]);
     assert_eq!([&habit["number"], &habit["games"]], [7, 3]);
 }
+
+#[test]
+fn added_files_outlive_the_server_and_a_lone_game_keeps_its_notes() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = || Board::with_work(&folder.path().join("work"));
+    let board = start();
+    let gone = add(&board, "gone.json", games(&[("Ann", "f5d6"), ("Ann", "f5f6")]));
+    add(&board, "study.sgf", "(;GM[2];B[f5]C[Mine](;W[f4])(;W[f6]))");
+    board.post("library/remove", json!({"file": gone["file"]}));
+    drop(board);
+
+    let board = start();
+    assert_eq!(listed(&board), json!([1, [["study.sgf", 0]]]));
+    let first = &board.post("library/game", json!({"id": 0}))["root"]["next"][0];
+    assert_eq!([&first["note"], &first["next"][1]["move"]], ["Mine", "f6"]);
+}

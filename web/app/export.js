@@ -6,13 +6,14 @@ import { valuesOf } from "./forms.js";
 import { fragmentOf } from "./link.js";
 import { study } from "./studies.js";
 import { currentMode } from "./tabs.js";
+import { messageOf } from "./toast.js";
 
 /** @type {Record<string, { extension?: string, about: string }>} */
 const FORMATS = {
   link: { about: "It opens the position shown, wherever flank runs on this port." },
   transcript: { extension: "txt", about: "The moves of the line shown, to its end." },
   sgf: { extension: "sgf", about: "The main line with all variations and notes." },
-  pgn: { extension: "pgn", about: "The main line with the players' names." },
+  pgn: { extension: "pgn", about: "The main line with all variations and notes." },
   svg: { extension: "svg", about: "The moves up to the position shown, numbered." },
 };
 /** A PNG has this many pixels to each of the SVG's, so that it stays sharp in print. */
@@ -28,8 +29,8 @@ let exported;
 export function setUpExport() {
   find("#export").onclick = async () => {
     exported = (await currentMode().exported?.()) ?? study;
-    await show();
     dialog.showModal();
+    await show();
   };
   form.oninput = show;
   find("#copy").onclick = async () => {
@@ -48,9 +49,15 @@ export function setUpExport() {
 
 async function show() {
   const { format } = valuesOf(form);
-  const written = await write(format);
-  if (format !== valuesOf(form).format) return;
-  text.value = written;
+  // Nothing of an earlier export may be copied or saved in the meantime.
+  text.value = text.dataset.format = "";
+  for (const id of ["#picture", "#copy", "#save", "#save-png"]) find(id).hidden = true;
+  const written = await write(format).catch((error) => {
+    find("#export-about").textContent = messageOf(error);
+    return null;
+  });
+  if (written === null || format !== valuesOf(form).format) return;
+  [text.value, text.dataset.format] = [written, format];
   if (format === "svg") picture.src = `data:image/svg+xml,${encodeURIComponent(written)}`;
   picture.hidden = find("#save-png").hidden = format !== "svg";
   text.hidden = find("#copy").hidden = format === "svg";
@@ -64,13 +71,14 @@ async function show() {
 async function write(format) {
   if (format === "link") return `${location.origin}${location.pathname}${fragmentOf(exported)}`;
   const moves = { transcript: exported.line, svg: exported.path }[format] ?? exported.mainLine;
-  const lines = (format === "sgf" ? exported.lines() : []).map((nodes) => ({
+  const lines = (format === "sgf" || format === "pgn" ? exported.lines() : []).map((nodes) => ({
     position: exported.text(nodes.map((node) => node.move)),
     notes: nodes.map((node) => node.note ?? ""),
   }));
   const [main = { position: exported.text(moves) }, ...variations] = lines;
-  /** @type {{ text: string }} */
-  const answer = await post("export", { ...main, format, record: exported.data.record, variations });
+  const { record, root } = exported.data;
+  /** @type {Exported} */
+  const answer = await post("export", { ...main, format, record, comment: root.note ?? "", variations });
   return answer.text;
 }
 

@@ -64,6 +64,11 @@ export async function removeFile({ id }) {
   await post("library/remove", { file: id }).finally(announceChange);
 }
 
+/** How many games the files on the command line have. They are the first of the library. */
+export function givenGames() {
+  return library.all_files.reduce((sum, file) => sum + (file.given ? file.games - file.repeated : 0), 0);
+}
+
 /** The choices for a list of the named openings. */
 export function openingOptions() {
   const sorted = library.openings.toSorted((a, b) => a.name.localeCompare(b.name));

@@ -29,11 +29,10 @@ export function liveScores() {
 export function watchScores(onNews, { path = study.path, deeper = false } = {}) {
   const position = study.text(path);
   if (live.position === position && !deeper) return;
-  const shown = deeper ? live.scores : null;
-  Object.assign(live, { position, scores: shown, running: true });
+  Object.assign(live, { position, scores: deeper ? live.scores : null, running: true });
   job.start({ position, seconds: deeper ? LONG_TIME : USUAL_TIME }, (scores, state) => {
-    // A longer search begins shallow again, which would be a step back.
-    if (depthOf(scores) >= depthOf(shown)) live.scores = scores;
+    // A search that is longer, or has been restarted, begins shallow again, which would be a step back.
+    if (scores.depth >= (live.scores?.depth ?? 0)) live.scores = scores;
     live.running = state === "running";
     if (position === study.text(study.path)) onNews();
   });
@@ -42,11 +41,6 @@ export function watchScores(onNews, { path = study.path, deeper = false } = {}) 
 export function stopScores() {
   job.stop();
   Object.assign(live, { position: "", scores: null, running: false });
-}
-
-/** @param {Scores | null} scores */
-function depthOf(scores) {
-  return scores?.moves.find((move) => !move.book)?.depth ?? 0;
 }
 
 /**

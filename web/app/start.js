@@ -7,7 +7,7 @@ import { remember } from "./forms.js";
 import { adoptFirstFormatGame } from "./games.js";
 import { entryView, restoreView } from "./history.js";
 import { setUpKeys } from "./keys.js";
-import { library } from "./library.js";
+import { givenGames, library } from "./library.js";
 import { followLink, linkedPosition } from "./link.js";
 import { drill } from "./modes/drill.js";
 import { explore } from "./modes/explore.js";
@@ -15,6 +15,7 @@ import { openings } from "./modes/openings.js";
 import { play } from "./modes/play.js";
 import { reviewMode } from "./modes/review.js";
 import { setup } from "./modes/setup.js";
+import { train } from "./modes/train.js";
 import { openGivenFiles, setUpOpening } from "./open.js";
 import { place } from "./place.js";
 import { setUpStage } from "./stage.js";
@@ -29,7 +30,7 @@ export async function start() {
     findAs("#theme-form", HTMLFormElement),
     ({ theme }) => (document.documentElement.dataset.theme = theme),
   );
-  setUpTabs({ explore, review: reviewMode, play, openings, drill, setup });
+  setUpTabs({ explore, review: reviewMode, play, openings, train, drill, setup });
   const latest = latestView();
   adoptFirstFormatChanges();
   await adoptFirstFormatGame();
@@ -53,7 +54,7 @@ export async function start() {
   const areFilesNew = files !== recall("files", "") && library.files.length > 0;
   if (files !== recall("files", "")) keep("files", files);
   const opened = link === null && view ? openModeOf(view) : openMode("explore");
-  if (areFilesNew && link === null) await openGivenFiles(library.games);
+  if (areFilesNew && link === null) await openGivenFiles(givenGames());
   document.body.dataset.ready = "true";
   await opened;
 }

@@ -57,3 +57,25 @@ test("puzzles come from the files, from a player's mistakes and from the user's 
     await h.eventually(() => h.squaresOf(page, ".top"), [best]);
   }
 });
+
+test("two tabs share one drill, and a failed puzzle is tried again without counting", async (t) => {
+  const { page, server } = await h.openBoard(t, browser);
+  const older = await h.newTab(page, server.url);
+  await h.openTab(older, "drill");
+  await h.clickSquares(page, (await drawPuzzle(page, server, "fresh"))[0]);
+  await h.shows(older, "#drill-score", /^1 of 1/);
+
+  const [best] = await drawPuzzle(older, server, "fresh");
+  await older.click("#give-up");
+  await h.shows(page, "#drill-score", /^1 of 2/);
+  const discs = async () =>
+    (await page.locator(".count").allTextContents()).reduce((sum, count) => sum + +count, 0);
+  const before = await discs();
+  await page.click("#solution .chip");
+  await h.eventually(discs, before + 1);
+  await page.click("#retry-puzzle");
+  await h.eventually(discs, before);
+  await h.clickSquares(page, best);
+  await h.shows(older, "#marking", /^Yes/);
+  await h.shows(older, "#drill-score", /^1 of 2/);
+});

@@ -45,3 +45,29 @@ test("the book is shown without files, and chosen files are added once", async (
   await page.setInputFiles("#files", file);
   await h.shows(page, "#toast", /added already/);
 });
+
+test("files are kept, listed and removed, and a game in two of them counts once", async (t) => {
+  const { page, server } = await h.openBoard(t, browser);
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const more = h.jsonLines([{ black: "Cy", white: "Bo", moves: "f5f4" }]);
+  await page.setInputFiles("#files", [file("old.json", GAMES), file("new.json", GAMES + more)]);
+  await h.shows(page, "#openings-total", "4 of 4 games");
+  await server.stop();
+  await server.restart();
+  await h.visit(page);
+  await page.click("#game-files summary");
+  await h.shows(page, "#game-files li >> nth=1", /^new.json4 games, 3 of them/);
+  await page.click("[aria-label='Remove new.json']");
+  await h.shows(page, "#openings-total", "3 of 3 games");
+});
+
+test("part of a name finds a player, whose costliest habit leads to its position", async (t) => {
+  const games = h.jsonLines(
+    [1, 2].map((date) => ({ black: "Lee, Annabel", date: `202${date}`, moves: "f5d6c3d3c4b3b2" })),
+  );
+  const { page } = await h.openBoard(t, browser, { files: { "games.json": games } });
+  await page.fill("#filters [name=player]", "anna lee");
+  await h.shows(page, "#habits button", /^7\. b2 loses .* discs.*2 of 2 games/);
+  await page.click("#habits button");
+  await h.isAt(page, "f5d6c3d3c4b3");
+});

@@ -76,3 +76,19 @@ test("a single game on the command line opens for review", async (t) => {
   await h.isAt(page, h.GAME);
   await page.waitForSelector("#review .graph path.black, #review .graph path.white", { state: "attached" });
 });
+
+test("a review and the scores go on by themselves after a restart", h.NEEDS_PROGRAM, async (t) => {
+  const { page, server } = await h.openBoard(t, browser);
+  const other = await h.newTab(page, `${server.url}#f5d6c3d3`);
+  await h.shows(other, "#certainty", /searching/);
+  // flank stops when the page first asks for news, so the review is surely unfinished.
+  await page.route("**/api/review/next", (route) => server.stop().then(() => route.abort()), { times: 1 });
+  await h.paste(page, h.GAME.slice(0, 40));
+  await h.shows(page, ".caption", /Waiting for flank/);
+  await h.shows(other, "#trouble", /flank has stopped/);
+  const resumed = other.waitForResponse(/api\/scores\?/);
+  await server.restart();
+  await resumed;
+  await other.close();
+  await h.counts(page, ".player", 2);
+});

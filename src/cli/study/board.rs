@@ -11,6 +11,7 @@ use crate::analysis::counted;
 use crate::book::Book;
 use crate::cli::options::EngineArgs;
 use crate::cli::{Outcome, notice};
+use crate::database::Database;
 use crate::formats::Source;
 use crate::server::{Server, WorkFile, listen, serve};
 use crate::study::Study;
@@ -59,7 +60,12 @@ pub(super) fn run(args: &Args) -> Outcome {
             Source::Typed(text) => text.clone(),
             Source::Stdin => "-".into(),
         };
-        study.add_given(name, args.input.load(std::slice::from_ref(source))?.0);
+        let (mut games, mut first) = (Database::default(), None);
+        args.input.read(source, |record| {
+            games.add(&record);
+            first.get_or_insert(record);
+        })?;
+        study.add_given(name, games, first);
     }
     let count = study.game_count();
     let server = Server::new(&args.engine.options(), study, work)?;

@@ -8,7 +8,7 @@ use super::filter::parse_color;
 use crate::board::Color;
 use crate::cli::notice;
 use crate::database::Database;
-use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
+use crate::formats::{Encoding, GameRecord, InputFormat, ReadOptions, Source};
 
 // The flags that say how to read a source, where its content does not.
 #[derive(clap::Args)]
@@ -60,22 +60,28 @@ impl FileArgs {
 
     /// The games of `sources`, and how many records were faulty. Each fault is reported as it is met.
     pub fn load(&self, sources: &[Source]) -> anyhow::Result<(Database, usize)> {
-        let options = self.reading.options();
         let (mut database, mut faults) = (Database::default(), 0);
         for source in sources {
-            let mut reader = source.open(&options)?;
             database.next_file();
-            for found in reader.by_ref() {
-                match found {
-                    Ok(record) => _ = database.add(&record),
-                    Err(fault) => {
-                        notice(fault);
-                        faults += 1;
-                    }
-                }
-            }
-            reader.take_remarks().into_iter().for_each(notice);
+            faults += self.read(source, |record| _ = database.add(&record))?;
         }
         Ok((database, faults))
+    }
+
+    /// Gives `take` the games of `source`, and says how many records were faulty.
+    pub fn read(&self, source: &Source, mut take: impl FnMut(GameRecord)) -> anyhow::Result<usize> {
+        let options = self.reading.options();
+        let (mut reader, mut faults) = (source.open(&options)?, 0);
+        for found in reader.by_ref() {
+            match found {
+                Ok(record) => take(record),
+                Err(fault) => {
+                    notice(fault);
+                    faults += 1;
+                }
+            }
+        }
+        reader.take_remarks().into_iter().for_each(notice);
+        Ok(faults)
     }
 }

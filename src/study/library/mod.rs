@@ -2,6 +2,8 @@
 
 mod reading;
 
+use std::collections::HashMap;
+
 use reading::{Reading, Upload};
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,7 @@ use super::game::{GameView, view};
 use super::{Error, Study};
 use crate::analysis::counted;
 use crate::database::{Database, GameId};
+use crate::formats::GameRecord;
 use crate::openings::names::NAMED_OPENINGS;
 
 /// The page can add games until there are this many.
@@ -21,11 +24,15 @@ pub(super) struct Library {
     /// The games of all the files, each once.
     pub games: Database,
     files: Vec<GameFile>,
+    /// The whole records of the games that have a file to themselves.
+    studies: HashMap<GameId, GameRecord>,
 }
 
 struct GameFile {
     listing: Listing,
     games: Database,
+    /// Its first game, with the notes and variations that a database leaves out.
+    first: Option<GameRecord>,
     /// WTHOR's files are kept whole: the games are read again when a file of names comes or goes.
     wthor: Option<Upload>,
 }
@@ -64,7 +71,7 @@ struct NamedOpening {
 /// What became of a file.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Opened {
+pub(crate) struct Opened {
     /// From `open`, the file's only game.
     game: Option<GameView>,
     /// The id under which the host is to keep the file, if it has joined the library.
@@ -90,11 +97,11 @@ pub(super) struct FileId {
 impl Study {
     /// Adds the games of a file that was named on the command line.
     #[cfg(feature = "cli")]
-    pub(crate) fn add_given(&self, name: String, games: Database) {
+    pub(crate) fn add_given(&self, name: String, games: Database, first: Option<GameRecord>) {
         let mut library = self.library_mut();
         let id = format!("given-{}", library.files.len());
         let listing = Listing { id, name, games: games.len(), repeated: 0, given: true };
-        library.push(GameFile { listing, games, wthor: None });
+        library.push(GameFile { listing, games, first, wthor: None });
     }
 
     #[cfg(feature = "cli")]
@@ -113,7 +120,7 @@ impl Study {
         }
     }
 
-    pub(super) fn add_file(&self, name: &str, bytes: &[u8]) -> Result<Opened, Error> {
+    pub(crate) fn add_file(&self, name: &str, bytes: &[u8]) -> Result<Opened, Error> {
         let (upload, reading) = self.read(name, bytes);
         self.library_mut().add(upload, reading)
     }
@@ -145,7 +152,8 @@ impl Library {
     }
 
     pub fn game(&self, request: GameRequest) -> Result<GameView, Error> {
-        Ok(view(&self.games.record(request.id).ok_or_else(|| Error::not_found("there is no such game"))?))
+        let record = self.studies.get(&request.id).cloned().or_else(|| self.games.record(request.id));
+        Ok(view(&record.ok_or_else(|| Error::not_found("there is no such game"))?))
     }
 
     pub fn remove(&mut self, request: FileId) -> Result<FileId, Error> {
@@ -155,7 +163,11 @@ impl Library {
         Ok(request)
     }
 
-    fn add(&mut self, upload: Upload, Reading { games, mut messages, .. }: Reading) -> Result<Opened, Error> {
+    fn add(
+        &mut self,
+        upload: Upload,
+        Reading { games, first, mut messages }: Reading,
+    ) -> Result<Opened, Error> {
         let (id, holds_names) = (upload.id(), upload.holds_names());
         if self.files.iter().any(|file| file.listing.id == id) {
             return Err(Error::bad_request("this file has been added already"));
@@ -166,7 +178,8 @@ impl Library {
         }
         let (name, count) = (upload.name.clone(), games.len());
         let listing = Listing { id: id.clone(), name, games: count, repeated: 0, given: false };
-        let repeated = self.push(GameFile { listing, games, wthor: upload.is_wthor().then_some(upload) });
+        let repeated =
+            self.push(GameFile { listing, games, first, wthor: upload.is_wthor().then_some(upload) });
         if holds_names {
             self.rebuild(true);
         } else if repeated > 0 {
@@ -186,6 +199,9 @@ impl Library {
         }
         let repeated = file.games.len() - (self.games.len() - before);
         file.listing.repeated = repeated;
+        if file.games.len() == 1 && repeated == 0 {
+            self.studies.extend(file.first.clone().map(|record| (before, record)));
+        }
         self.files.push(file);
         repeated
     }
@@ -194,7 +210,8 @@ impl Library {
         let name_files = self.name_files();
         for mut file in std::mem::take(self).files {
             if let Some(upload) = file.wthor.as_ref().filter(|_| names_have_changed) {
-                file.games = upload.read(&name_files, file.games.len()).games;
+                Reading { games: file.games, first: file.first, .. } =
+                    upload.read(&name_files, file.games.len());
             }
             self.push(file);
         }

@@ -1,14 +1,15 @@
 // Openings: the name of the opening, the book's scores, and what the files' games played.
 
-import { capitalized, discIcon, element, find, findAs } from "../../shared/dom.js";
-import { post } from "../api.js";
+import { capitalized, discIcon, element, find, findAs, updateChildren } from "../../shared/dom.js";
+import { insist } from "../api.js";
 import { playSquare } from "../edits.js";
 import { remember, valuesOf } from "../forms.js";
-import { counted, library, libraryGame, openingOptions } from "../library.js";
+import { counted, library, libraryGame, onLibraryChange, openingOptions, removeFile } from "../library.js";
 import { showStudyStep } from "../stage.js";
 import { goTo, openStudy, readGame, stepThrough, study, studyOf } from "../studies.js";
 import { openMode } from "../tabs.js";
 import { messageOf } from "../toast.js";
+import { showHabits, stopHabits } from "./habits.js";
 
 /** Moves that only the book knows fill the table up to this length, which leaves room for the games. */
 const ROWS = 6;
@@ -21,18 +22,26 @@ let isOpen = false;
 let turn = 0;
 
 remember(filters, () => isOpen && showStudy());
+onLibraryChange(() => isOpen && showStudy());
 filters.onsubmit = (event) => event.preventDefault();
 find("#more-games").onclick = () => ask(games.children.length);
-find("#openings-open").onclick = () => find("#files").click();
+find("#openings-open").onclick = find("#add-files").onclick = () => find("#files").click();
 named.append(...openingOptions());
-named.onchange = async () => {
-  const game = await readGame(named.value);
+named.onchange = () => {
+  const moves = named.value;
   named.value = "";
   named.blur();
+  return showLine(moves);
+};
+
+/** @param {string} moves From the standard start. */
+async function showLine(moves) {
+  const game = await readGame(moves || "start");
   await (game.start === study.data.start
     ? goTo(() => game.moves)
     : openStudy(studyOf(game, { borrowed: true })));
-};
+  find("#openings").scrollTop = 0;
+}
 
 function showStudy() {
   showStudyStep();
@@ -42,16 +51,41 @@ function showStudy() {
   find("#no-files").hidden = library.games > 0;
   find("#branches").classList.toggle("book-only", library.games === 0);
   findAs("[name=color]", HTMLSelectElement, filters).disabled = !valuesOf(filters).player.trim();
+  showFiles();
+  showHabits(chosenFilters(), library.all_files.map(({ id }) => id).join(), showLine);
   ask(0);
+}
+
+function chosenFilters() {
+  const chosen = Object.entries(valuesOf(filters)).filter(([, value]) => value.trim() && library.games > 0);
+  return Object.fromEntries(chosen);
+}
+
+function showFiles() {
+  const box = find("#game-files");
+  box.hidden = library.all_files.length === 0;
+  find("summary", box).textContent = `${counted(library.all_files.length, "file")} of games`;
+  const rows = library.all_files.map((file) => {
+    const name = file.name || "A file without a name";
+    const details = [
+      /\.(jou|trn)$/i.test(name) ? "Names" : counted(file.games, "game"),
+      file.repeated > 0 && `${file.repeated.toLocaleString("en")} of them also in another file`,
+      file.given && "from the command line",
+    ];
+    const about = element("small", {}, details.filter(Boolean).join(", "));
+    const remove = element("button", { ariaLabel: `Remove ${name}`, value: file.id }, "Remove");
+    remove.onclick = () => removeFile(file);
+    return element("li", {}, element("div", {}, element("bdi", {}, name), about), remove);
+  });
+  updateChildren(find("ol", box), rows);
 }
 
 /** @param {number} skip How many games are listed already. */
 async function ask(skip) {
   const mine = ++turn;
-  const chosen = Object.entries(valuesOf(filters)).filter(([, value]) => value.trim() && library.games > 0);
   /** @type {OpeningView | string} */
-  const view = await post("openings", {
-    ...Object.fromEntries(chosen),
+  const view = await insist("openings", {
+    ...chosenFilters(),
     position: study.step.position,
     skip,
   }).catch(messageOf);
@@ -146,5 +180,6 @@ export const openings = {
   },
   leave() {
     isOpen = false;
+    stopHabits();
   },
 };

@@ -2,14 +2,23 @@
 
 import { capitalized, element, find, findAs, updateChildren } from "../../shared/dom.js";
 import { Graph } from "../../shared/graph.js";
-import { lineRow, linesOf, mistakeRow, mistakesOf, playerCard, reviewMarks } from "../../shared/report.js";
-import { Job } from "../api.js";
+import {
+  lineRow,
+  linesOf,
+  listedMoves,
+  mistakeRow,
+  mistakesOf,
+  playerCard,
+  reviewMarks,
+} from "../../shared/report.js";
+import { isReachable, Job, onReachable } from "../api.js";
 import { addLine, playSquare } from "../edits.js";
 import { rememberedBox } from "../forms.js";
 import { showNote } from "../note.js";
 import { liveScores, scoreMarks, stopScores, watchScores } from "../scores.js";
 import { showStudyStep } from "../stage.js";
 import { goTo, setRevealed, stepThrough, study } from "../studies.js";
+import { showDepartures } from "./departures.js";
 
 const panel = find("#report");
 const progress = findAs("#review-progress", HTMLProgressElement);
@@ -29,6 +38,7 @@ let tries = { position: "", choices: [] };
 /** @type {{ at: number, path: string[] } | null} A punishment begins with the game's own move, yet is about that move. */
 let followedLine = null;
 
+onReachable(() => isOpen && show());
 find("#review-open").onclick = () => find("#open").click();
 
 /** @param {number} at */
@@ -70,13 +80,15 @@ function startReview() {
   review = { moves: main.map(() => null), summary: null };
   if (main.length === 0) return job.stop();
   job.start(request, (answer) => {
-    review = answer;
+    // After a restart the review begins again, and what it had found stays in view.
+    review = { ...answer, moves: answer.moves.map((move, at) => move ?? review.moves[at]) };
     if (isOpen) show();
   });
 }
 
 function showStudy() {
   startReview();
+  showDepartures(goToMove);
   showNote(find(".scrolls", panel));
   const isOnLine = study.path.every((move, at) => move === followedLine?.path[at]);
   if (!isOnLine || study.path.length <= (followedLine?.at ?? 0)) followedLine = null;
@@ -106,9 +118,12 @@ function show() {
   const isSpoiler = moves.some((move, index) => move?.label === "losing move" && isSecret(index));
   find(".conclusion", panel).textContent = summary?.conclusion ?? "";
   find(".conclusion", panel).hidden = !summary || isSpoiler;
-  const rows = moves.flatMap((move, index) => {
+  find("#left-book").textContent = summary?.book ?? "";
+  find("#left-book").hidden = !summary?.book;
+  const rows = listedMoves(review).flatMap((index) => {
+    const move = moves[index];
     const onPick = () => {
-      find("#stage").scrollIntoView({ block: "nearest", behavior: "smooth" });
+      find("#review").scrollTop = 0;
       goToMove(index);
     };
     return move?.label
@@ -145,7 +160,12 @@ function caption(at) {
   const buttons = followed.length > 0 ? [element("div", { className: "buttons" }, back)] : [];
   if (!move) {
     const isEnd = at === review.moves.length;
-    const text = !isEnd || !review.summary ? "Reviewing…" : `${study.step.status}.`;
+    const text =
+      !isEnd || !review.summary
+        ? isReachable()
+          ? "Reviewing…"
+          : "Waiting for flank…"
+        : `${study.step.status}.`;
     const [first] = mistakesOf(review);
     const begin = element(
       "button",
@@ -179,8 +199,16 @@ function caption(at) {
     ...praise,
     element("p", {}, element("b", {}, move.title), ` ${move.comment}`),
     ...lines,
-    ...buttons,
+    ...(followed.length === 0 && move.label && tryFirst.checked ? [retryButton()] : buttons),
   ];
+}
+
+function retryButton() {
+  const onclick = () => {
+    tries.choices = [];
+    return setRevealed(nameOfMove(focusedMove()), false);
+  };
+  return element("div", { className: "buttons" }, element("button", { onclick }, "Try again"));
 }
 
 /**
