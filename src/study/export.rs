@@ -63,10 +63,14 @@ pub(super) fn export(request: Request) -> Result<Exported, Error> {
 
 fn with_notes(mut record: GameRecord, comments: &[String]) -> GameRecord {
     record.notes.resize_with(record.game.moves().len(), Default::default);
-    let of_discs =
-        record.notes.iter_mut().zip(record.game.moves()).filter(|(_, played)| played.square().is_some());
-    for ((note, _), comment) in of_discs.zip(comments) {
-        note.comment.clone_from(comment);
+    let mut given = comments.iter();
+    for (note, played) in record.notes.iter_mut().zip(record.game.moves()) {
+        match played.square() {
+            Some(_) => note.comment = given.next().unwrap_or(&note.comment).clone(),
+            // The page has a pass's note as part of the note before it.
+            None if !comments.is_empty() => note.comment.clear(),
+            None => {}
+        }
     }
     record
 }
