@@ -175,11 +175,6 @@ impl Output {
         Self::new(path, None, inputs)
     }
 
-    /// For the commands that do not yet name the kind of their output.
-    pub fn open(path: &Path, inputs: &[&Path]) -> Result<Self, OutputError> {
-        Self::update(path, inputs)
-    }
-
     fn new(path: &Path, kind: Option<Kind>, inputs: &[&Path]) -> Result<Self, OutputError> {
         let find = || -> Result<Target, Cause> {
             let target = Target::find(path, inputs)?;

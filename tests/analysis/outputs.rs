@@ -138,7 +138,7 @@ fn an_output_replaces_only_its_own_kind_unless_told_to_overwrite() {
         r#""$0" book build book --positions 2 --depth 1 --threads 1; echo 'To do' > notes"#,
         |_, _, folder| {
             let files: Vec<_> =
-                (0..KINDS.len()).map(|index| index.to_string()).chain(["notes".into()]).collect();
+                (0..KINDS.len()).map(|index| format!("kind{index}")).chain(["notes".into()]).collect();
             for (writer, file) in KINDS.iter().zip(&files) {
                 assert_eq!(run_in(folder, &format!("{writer} {file}")).0, Some(0), "{writer}");
             }

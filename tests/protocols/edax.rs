@@ -101,12 +101,19 @@ fn the_board_is_drawn_before_each_prompt_unless_it_is_quiet() {
 4 - - . O * - - - 4  ply  3 (58 empties)   4 |  |  |  |()|##|  |  |  | 4
 5 - - . O * * - - 5    Black's turn (*)    5 |  |  |  |##|()| 1|  |  | 5
 6 - - . O - - - - 6                        6 |  |  |  | 2|  |  |  |  | 6
-7 - - . - - - - - 7    3 discs   5 moves   7 |  |  |  |  |  |  |  |  | 7
+7 - - . - - - - - 7    3 discs   4 moves   7 |  |  |  |  |  |  |  |  | 7
 8 - - - - - - - - 8         0:00.000       8 |  |  |  |  |  |  |  |  | 8
   A B C D E F G H            WHITE            A  B  C  D  E  F  G  H
 
 >";
     assert!(shown.ends_with(board), "{shown}");
+}
+
+#[test]
+fn an_opening_and_a_forced_move_are_searched_for_their_scores() {
+    let shown = run("-vv -l 3", &format!("go\nsetboard {BLOCKED}\npass\ngo\n")).stdout;
+    let rows: Vec<_> = shown.split("-+----------------------\n").skip(1).step_by(2).collect();
+    assert!(rows.len() == 2 && rows[0].starts_with("    3   ") && rows[1].contains(" C1 "), "{shown}");
 }
 
 #[test]

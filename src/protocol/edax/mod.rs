@@ -108,12 +108,17 @@ struct Session {
 
 /// Obeys commands until `quit` or the end of input. [`greet`] has written the first prompt.
 pub(crate) fn run(
-    player: Player,
+    mut player: Player,
     Connection { inbox, outbox }: Connection,
     settings: Settings,
 ) -> io::Result<()> {
-    let book = player.named_options().into_iter().find(|(name, value)| *name == "book" && value != "none");
-    let book = book.map_or("built-in".into(), |(_, value)| value);
+    // A script expects the level's moves and scores in the opening too, unless it has named a book.
+    let book =
+        player.named_options().into_iter().find(|(name, value)| *name == "book" && value != "built-in");
+    if book.is_none() {
+        player.set_option("book", "none").map_err(io::Error::other)?;
+    }
+    let book = book.map_or("none".into(), |(_, value)| value);
     let (game, undone, spent) = Default::default();
     let mut session = Session { player, inbox, outbox, settings, book, game, undone, spent };
     while let Some(message) = session.inbox.next() {
@@ -208,20 +213,30 @@ impl Session {
         if position.is_over() {
             return screen::GAME_OVER.into();
         }
-        let turn =
-            Turn { position, clock: None, since: Instant::now(), depth: self.settings.depth_for(&position) };
-        let ((decision, time), is_stopped) = self
-            .inbox
-            .watching(is_stop, |cancel| (self.player.take_turn(turn, cancel), cancel.is_cancelled()));
-        if is_stopped {
-            self.settings.mode = MANUAL_MODE;
-        }
-        self.play(decision.played).expect("the player's move is legal");
-        self.spent[position.side_to_move() as usize] += time;
-        let line = decision.line.as_ref().filter(|_| !decision.from_book && !self.settings.is_quiet);
-        let table =
-            line.map(|line| screen::table(&screen::row(&position, line, decision.nodes, time), false));
-        format!("{}\nEdax plays {}\n", table.unwrap_or_default(), screen::name(decision.played, Color::White))
+        let (depth, since) = (self.settings.depth_for(&position), Instant::now());
+        let (played, row) = self.inbox.watching(is_stop, |cancel| {
+            let (decision, time) =
+                self.player.take_turn(Turn { position, clock: None, since, depth }, cancel);
+            let row = match decision.line {
+                _ if self.settings.is_quiet || decision.from_book || decision.played == Move::Pass => {
+                    String::new()
+                }
+                Some(line) => screen::row(&position, &line, decision.nodes, time),
+                // The player does not search a forced move, but a script may be after its score.
+                None => {
+                    let report =
+                        self.player.analyse(&position, &self.player.analysis_limits(depth), cancel, |_| {});
+                    screen::row(&position, report.best(), report.nodes, report.elapsed)
+                }
+            };
+            if cancel.is_cancelled() {
+                self.settings.mode = MANUAL_MODE;
+            }
+            (decision.played, row)
+        });
+        self.play(played).expect("the player's move is legal");
+        self.spent[position.side_to_move() as usize] += since.elapsed();
+        format!("{}\nEdax plays {}\n", screen::table(&row, false), screen::name(played, Color::White))
     }
 
     fn hint(&mut self, count: u32) -> String {

@@ -61,7 +61,7 @@ pub(super) fn book_row(position: &Position, line: &Line) -> String {
 }
 
 pub(super) fn table(rows: &str, is_quiet: bool) -> String {
-    if is_quiet { rows.into() } else { format!("{HEADING}\n{RULE}\n{rows}{RULE}\n") }
+    if is_quiet || rows.is_empty() { rows.into() } else { format!("{HEADING}\n{RULE}\n{rows}{RULE}\n") }
 }
 
 /// What stands before each prompt: the position, its counts, and the game's moves by number.
