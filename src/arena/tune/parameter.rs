@@ -10,6 +10,7 @@ use csv::StringRecord;
 use crate::arena::read_settings;
 
 const COLUMNS: [&str; 7] = ["name", "type", "start", "min", "max", "step", "rate"];
+const REQUIRED_COLUMNS: usize = 5;
 const LAYOUT: &str = "NAME,TYPE,START,MIN,MAX[,STEP[,RATE]], such as margin,int,100,0,400";
 /// Larger integers would not survive as floating-point numbers.
 const LARGEST: f64 = 1e15;
@@ -124,7 +125,8 @@ fn column_places(header: &StringRecord) -> anyhow::Result<[Option<usize>; 7]> {
             column.with_context(|| format!("its column {title:?} is none of {}", COLUMNS.join(", ")))?;
         ensure!(places[column].replace(place).is_none(), "it has the column {title:?} twice");
     }
-    Ok(places)
+    let missing = COLUMNS.iter().zip(places).take(REQUIRED_COLUMNS).find(|(_, place)| place.is_none());
+    missing.map_or(Ok(places), |(column, _)| bail!("its header has no column {column:?}"))
 }
 
 impl FromStr for Parameter {
@@ -173,6 +175,8 @@ mod tests {
         assert_eq!(read("name,min,max,start,type,rate\na,0,40,3,int,0.5").unwrap(), "a,int,3,0,40,2,0.5");
         assert_eq!(read("name,type,start,min,max,stpe\na,int,3,0,40,1"), None);
         assert_eq!(read("name,type,start,min,max\na,float,0,5,0,1"), None);
+        let unnamed = Parameter::read_list("type,start,min,max\nint,3,0,40".as_bytes()).unwrap_err();
+        assert_eq!(unnamed.to_string(), "its header has no column \"name\"");
         assert_eq!(read("min,int,3,0,40").unwrap(), "min,int,3,0,40,2");
     }
 
