@@ -134,7 +134,7 @@ pub(super) fn parse(text: &str, side: Option<Color>) -> Parsed<GameRecord> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| matches!(c, ' ' | '\t' | ';' | ',' | ':' | '"')).filter(|word| !word.is_empty())
+    text.split([' ', '\t', ';', ',', ':', '"']).filter(|word| !word.is_empty())
 }
 
 /// A position in a folded field of its own.

@@ -30,12 +30,12 @@ pub(super) fn iso(text: &str) -> Option<String> {
     let Some(rest) = numeric.filter(|rest| !rest.starts_with(is_other)) else {
         return Some(with_named_month(text).map_or(year.into(), |date| date.to_string()));
     };
-    let (month, rest) = rest.split_at(rest.find(is_other).unwrap_or(rest.len()));
-    let day = rest.strip_prefix(['-', '.', '/', '月']).and_then(|rest| rest.split(is_other).next());
-    let date = |day: &str| {
-        Some(Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?.to_string())
-    };
-    day.and_then(date).or_else(|| Some(date("1")?[..7].into())).or(Some(year.into()))
+    // In `2021-1st round`, the 1 is no month.
+    let number =
+        |digits: &str| digits.split(|c: char| !c.is_ascii_alphanumeric() || c == 'T').next()?.parse().ok();
+    let day = rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['-', '.', '/', '月']);
+    let date = |day| Some(Date::new(year.parse().ok()?, number(rest)?, day).ok()?.to_string());
+    day.and_then(number).and_then(date).or_else(|| Some(date(1)?[..7].into())).or(Some(year.into()))
 }
 
 /// A day, an English month and a year, with nothing between them but a time and its zone.

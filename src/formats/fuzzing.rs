@@ -10,7 +10,7 @@ use crate::board::Position;
 pub fn games(input: &[u8]) {
     // The length picks the way of reading, which leaves every byte to the text.
     let named = (input.len() % 4 == 1).then(|| InputFormat::ALL[input.len() / 4 % InputFormat::ALL.len()]);
-    let options = ReadOptions::default().format(named).questions(input.len() % 4 == 0);
+    let options = ReadOptions::default().format(named).questions(input.len().is_multiple_of(4));
     let [whole, cut] = [0, input.len() / 2].map(|at| {
         let pieces = Cursor::new(input[..at].to_vec()).chain(Cursor::new(input[at..].to_vec()));
         Reader::from_reader("file", pieces).with_options(&options).collect::<Vec<_>>()

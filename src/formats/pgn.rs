@@ -276,7 +276,7 @@ fn write_line(text: &mut String, record: &GameRecord, from: usize) {
     let (moves, positions) = (record.game.moves(), record.game.positions());
     let first_slot = usize::from(positions[0].side_to_move() == Color::White);
     let mut needs_number = true;
-    for index in from..moves.len().max(1) {
+    for (index, position) in positions.iter().enumerate().take(moves.len().max(1)).skip(from) {
         if let Some(&played) = moves.get(index) {
             let slot = first_slot + index;
             if needs_number || slot.is_multiple_of(2) {
@@ -295,11 +295,7 @@ fn write_line(text: &mut String, record: &GameRecord, from: usize) {
             text.push(' ');
         }
         let plain = text.len();
-        record
-            .notes
-            .get(index)
-            .into_iter()
-            .for_each(|note| write_note(text, note, positions[index].side_to_move()));
+        record.notes.get(index).into_iter().for_each(|note| write_note(text, note, position.side_to_move()));
         // A variation replaces a move, so one that goes on from the last has to repeat it.
         let beyond = record.branches(index + 1).filter(|_| index + 1 == moves.len());
         for branch in record.branches(index).chain(beyond) {

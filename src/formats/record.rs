@@ -210,7 +210,7 @@ impl GameRecord {
             if let Some(clock) =
                 clock.filter(|clock| with_clocks && !(clock.main + clock.increment).is_zero())
             {
-                tags.push(Tag::new(format!("{side}TimeControl"), clock.to_string()));
+                tags.push(Tag::new(format!("{side}TimeControl"), clock.to_string().trim_end_matches("+0")));
                 let grace = clock.grace.filter(|grace| !grace.is_zero());
                 tags.extend(
                     grace.map(|grace| Tag::new(format!("{side}Grace"), grace.as_secs_f64().to_string())),

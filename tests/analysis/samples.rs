@@ -8,6 +8,18 @@ fn run_on(name: &str, arguments: &[&str]) -> Option<Run> {
     Some(flank(&[arguments, &[path_text(&path)]].concat(), ""))
 }
 
+/// SGF has no place for the time of a pass, and each format has its own order of tags.
+fn keep_what_all_formats_hold(record: &mut serde_json::Value) {
+    let game = flank::parse_game(&record.to_string()).unwrap().game;
+    let is_disc =
+        |note: &serde_json::Value| game.moves()[note["ply"].as_u64().unwrap() as usize].square().is_some();
+    record["notes"].as_array_mut().into_iter().for_each(|notes| notes.retain(is_disc));
+    let tags = record["tags"].as_array().into_iter().flatten();
+    let tags = tags.map(|tag| (tag["name"].to_string(), tag["value"].clone()));
+    record["tags"] = tags.collect::<serde_json::Map<_, _>>().into();
+    record.as_object_mut().unwrap().retain(|key, _| key != "theoretical" && key != "id");
+}
+
 #[test]
 fn every_sample_reads_and_survives_each_format() {
     for (name, games, unfinished) in [
@@ -34,12 +46,11 @@ fn every_sample_reads_and_survives_each_format() {
         let mut records = run.json_lines();
         let open = records.iter().filter(|record| record["finished"] == false).count();
         assert_eq!((records.len(), open), (games, unfinished), "{name}");
-        for record in &mut records {
-            record.as_object_mut().unwrap().retain(|key, _| key != "theoretical" && key != "id");
-        }
+        records.iter_mut().for_each(keep_what_all_formats_hold);
         for format in ["ggf", "sgf", "pgn"] {
             let written = succeed(&format!("convert --to {format}"), &run.stdout).stdout;
-            let again = succeed("convert --to json", written).json_lines();
+            let mut again = succeed("convert --to json", written).json_lines();
+            again.iter_mut().for_each(keep_what_all_formats_hold);
             // GGF cannot say who won without a margin.
             let keys =
                 if name.starts_with("flyordie") && format == "ggf" { &["black", "moves"][..] } else { &[] };

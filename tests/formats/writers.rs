@@ -38,6 +38,8 @@ fn sgf_and_pgn_dates_say_only_what_is_beyond_doubt() {
         ("2021-02-30", Some("2021-02")),
         ("mardi 5 janvier 2021", Some("2021")),
         ("May Cup 2021, round 3", Some("2021")),
+        ("2021-1st round", Some("2021")),
+        ("2021年3月7日", Some("2021-03-07")),
         ("last week", None),
     ] {
         record.date = date.into();
