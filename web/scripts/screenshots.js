@@ -21,7 +21,7 @@ try {
   const picture = async (name) => {
     await page.mouse.move(0, 0);
     await page.waitForTimeout(800);
-    await page.evaluate(() => scrollTo(0, 0));
+    await page.evaluate(() => document.querySelectorAll("section").forEach((panel) => panel.scrollTo(0, 0)));
     for (const colorScheme of ["light", "dark"]) {
       await page.emulateMedia({ colorScheme });
       await page.screenshot({ path: join(folder, `${size}-${colorScheme}-${name}.png`) });
@@ -49,6 +49,7 @@ try {
   await page.keyboard.press("Escape");
 
   await h.openTab(page, "play");
+  await picture("new-game");
   await page.selectOption("[name=clock]", "300");
   await page.click("text=Start game");
   await page.waitForSelector("#playing");
@@ -56,12 +57,18 @@ try {
   await h.hasDiscs(page, 6);
   await picture("play");
 
+  await h.openTab(page, "train");
+  await page.click("#repertoire-form button");
+  await page.click("#next-line");
+  await picture("train");
+
   await h.openTab(page, "drill");
   await page.click("text=Find a puzzle");
   await page.click("#give-up");
   await picture("drill");
 
   await page.click("#set-up");
+  await picture("set-up");
   await page.click("#open");
   await picture("open");
 } finally {
