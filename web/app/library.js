@@ -47,16 +47,24 @@ export async function addFiles(files) {
       /** @type {Opened} */
       const opened = await post(others.length > 1 ? "library/add" : "open", file);
       const said = lists.includes(file) && others.length === 0 ? ["its names are in use"] : opened.messages;
-      result.messages.push(...said.map((message) => `${file.name}: ${message}`));
+      result.messages.push(...said.map((message) => named(file, message)));
       result.game ??= opened.game;
       result.added += opened.added;
       hasChanged ||= opened.file !== null;
     } catch (error) {
-      result.messages.push(`${file.name}: ${messageOf(error)}`);
+      result.messages.push(named(file, messageOf(error)));
     }
   }
   if (hasChanged) await announceChange();
   return result;
+}
+
+/**
+ * @param {File} file
+ * @param {string} message
+ */
+function named({ name }, message) {
+  return message.startsWith(`${name}:`) ? message : `${name}: ${message}`;
 }
 
 /** @param {GameFile} file */

@@ -47,7 +47,7 @@ function show({ habits }, isDone, onPick) {
   const rows = habits.map((habit) => {
     const { line, number, side, move, best, loss, games, wins, reached, opening } = habit;
     const title = `${number}. ${move} loses ${loss.toFixed(1)} discs; ${best} is better`;
-    const details = [`${games} of ${counted(reached, "game")}, ${wins} won`, opening, line].filter(Boolean);
+    const details = [`${games} of ${counted(reached, "game")}, ${wins} won`, opening].filter(Boolean);
     const parts = [discIcon(side), title, element("small", {}, details.join(" · "))];
     return element("li", {}, element("button", { onclick: () => onPick(line) }, ...parts));
   });
