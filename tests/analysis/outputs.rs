@@ -121,7 +121,7 @@ const KINDS: [&str; 13] = [
     "explain f5 --depth 1 --threads 1 --hash 1 --svg",
     "split game --plies 1 --threads 1 --hash 1 --out",
     "book export --book book --out",
-    "analyze f5 --depth 1 --threads 1 --hash 1 --out",
+    "analyze f5 --json --depth 1 --threads 1 --hash 1 --out",
     "train store --threads 1 --hash 1 --out",
     "book merge book --out",
 ];
