@@ -134,8 +134,9 @@ pub(super) fn write(record: &GameRecord) -> String {
         }
     }
     let mut tags = record.all_tags(false);
-    let is_type =
-        |tag: &mut Tag| key_of(tag, Dialect::Ggf, "") == Some("TY") && check_type(&tag.value).is_ok();
+    let is_type = |tag: &mut Tag| {
+        key_of(tag, Dialect::Ggf, "") == Some("TY") && check_type(&encode(&tag.value)).is_ok()
+    };
     let usual = if record.komi.is_some() { "8k" } else { "8" };
     let kind = tags.extract_if(.., is_type).next().map_or(usual.into(), |tag| tag.value);
     write_labels(&mut text, &[("TY", &kind), ("RE", &write_result(record))], encode);

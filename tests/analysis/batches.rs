@@ -62,7 +62,8 @@ fn results_keep_their_order_and_shards_share_them_out() {
 fn a_bad_record_keeps_its_number_and_the_rest_run() {
     let run = attempt("analyze --json --depth 1 --threads 2", "f5\nf5a1\nc4\n");
     assert_eq!(run.code, Some(1));
-    assert_eq!(run.json_lines().iter().map(|row| row["index"].clone()).collect::<Vec<_>>(), [1, 3]);
+    assert_eq!(run.json_lines().iter().map(|row| row["index"].clone()).collect::<Vec<_>>(), [1, 2, 3]);
+    assert!(run.json_lines()[1]["error"].is_string());
 }
 
 #[test]

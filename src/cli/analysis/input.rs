@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
+use same_file::Handle;
 
 use crate::analysis::batch::{Empties, Selection};
 use crate::cli::BadUsage;
@@ -48,7 +49,9 @@ impl InputArgs {
     /// The games or positions for `command` to search. A review is of a whole game, with its captions.
     pub fn requests(&self, command: &str, is_json: bool) -> Selection {
         let selection = self.selection();
-        let answers_faults = is_json && selection.is_live() && selection.sources.len() == 1;
+        // A script that reads both streams from one pipe gets the message as its line.
+        let is_one_pipe = matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(err)) if out == err);
+        let answers_faults = is_json && !is_one_pipe && selection.is_live() && selection.sources.len() == 1;
         Selection { is_searched: true, asks: command != "review", answers_faults, ..selection }
     }
 }
