@@ -115,5 +115,5 @@ impl Picture {
 /// `text`, cut to as many characters as fit under the board.
 fn fitted(text: &str, most: usize) -> String {
     let text = printable(text);
-    text.char_indices().nth(most).map_or_else(|| text.to_string(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices().nth(most).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
 }

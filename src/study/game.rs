@@ -44,8 +44,8 @@ pub(super) fn view(record: &GameRecord) -> GameView {
         moves: squares(&record.game),
         steps: Step::all(&record.game),
         root: TreeNode::of(record),
-        black: printable(&record.black).into(),
-        white: printable(&record.white).into(),
+        black: printable(&record.black),
+        white: printable(&record.white),
         about: about(record),
         record: Format::Json.write(&GameRecord { variations: Vec::new(), ..record.clone() }),
     }
