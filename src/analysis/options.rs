@@ -18,8 +18,8 @@ const EMPTIES_BEYOND_DEPTH: u32 = 12;
 /// A review that is limited only by nodes or time solves positions with at most this many empties.
 const SOLVED_EMPTIES_WITHOUT_DEPTH: u32 = 16;
 /// The check of a move that would be blamed looks this much further than the review, which takes
-/// about thirty times as long.
-pub(crate) const CHECK_EXTRA_DEPTH: u32 = 8;
+/// about fifteen times as long. Two more plies would double the cost of the checks.
+pub(crate) const CHECK_EXTRA_DEPTH: u32 = 6;
 /// A check gets this many times the review's nodes or time, and spends them on the best move alone.
 const CHECK_EFFORT: u32 = 4;
 /// A check ends in a solve this many empties before the review solves every position, up to a limit.

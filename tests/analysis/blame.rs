@@ -47,11 +47,18 @@ fn no_move_of_a_perfect_ending_loses_anything_however_poor_the_survey() {
 
 #[test]
 fn a_default_review_solves_from_24_empties_before_it_blames() {
-    // The survey takes the perfect a4 for a mistake.
-    let ending = "--XOOX----OOOO--X-OOOXO--XOOOXOO-OOOOOO---XXOXOO---XXXX---OXX--- X \
-        a4h8h7a5b2b6b1b3c7a1a2g1b8g8b7h5a6a8a7f8g2h1h3h2";
-    let review = review(&flank::parse_game(ending).unwrap().game, &StudyOptions::default());
-    assert!(review.plies.iter().all(|ply| ply.loss().to_f64() == 0.0), "{review}");
+    let start = "---O------OOO---XXOXXO--OOOOOXX-OOOOXXX-XXXXXXXX--XXOO----XXXX-- X";
+    let default = |moves| {
+        review(&flank::parse_game(&format!("{start} {moves}")).unwrap().game, &StudyOptions::default())
+    };
+    // The survey alone charges the first and the third of these perfect moves.
+    let perfect = default("e1g7c1f2h8f1g1a2a1b1b2h1g8g2g3h3h2h4h5a7a8h7b7b8");
+    assert!(perfect.plies.iter().all(|ply| ply.loss().to_f64() == 0.0), "{perfect}");
+    let mistake = &default("g7").plies[0];
+    assert!(
+        mistake.verdict.is_error() && mistake.is_exact() && mistake.best().score.to_f64() == -14.0,
+        "{mistake:?}"
+    );
 }
 
 #[test]

@@ -35,12 +35,11 @@ def test_openings_are_played_with_both_colours_and_a_seed_repeats_them(monkeypat
 def test_the_interval_covers_a_simulated_agent_about_95_times_in_100(monkeypatch):
     rng, truth = np.random.default_rng(1), 1000
 
-    def simulate(_agent, _side, _opening, _engine, level, _rng):
+    def simulate(_agent, _side, _opening, level, _rng):
         return 1 if rng.random() < 1 / (1 + 10 ** ((_rating._LADDER[level] - truth) / 400)) else -1
 
     monkeypatch.setattr(_rating, "_play", simulate)
     monkeypatch.setattr(_rating, "balanced_openings", lambda: [None])
-    monkeypatch.setattr(_rating, "Engine", lambda **_: None)
     intervals = [flank.rate(first_move, 30).elo_interval for _ in range(200)]
     assert 180 <= sum(low <= truth <= high for low, high in intervals) <= 198
 

@@ -124,7 +124,7 @@ impl Reviewer<'_> {
 
     /// What is left to do before the ply at `index` may be blamed. Its loss depends on its own position,
     /// the next, and each later one that best play in the game led to. The searches come before the
-    /// solve, since they often clear the move at a fiftieth of the cost.
+    /// solve, since they often clear the move at a small part of the cost.
     fn next_check(&self, sheet: &Scoresheet<'_>, index: usize) -> Option<Check> {
         let last = (index + 1..).find(|&later| !sheet.best_was_played(later))?;
         let unchecked =
