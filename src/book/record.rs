@@ -108,6 +108,7 @@ impl Record {
         })
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_waiting(&self) -> bool {
         self.leaf_square > NO_LEAF
     }

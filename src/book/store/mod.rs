@@ -42,10 +42,8 @@ pub(crate) enum BookFormat {
 #[derive(Clone, Default)]
 pub(super) struct Origin {
     pub path: Option<PathBuf>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program saves books"))]
     pub format: BookFormat,
     /// Tells one file from another.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program saves books"))]
     pub commit: journal::Commit,
 }
 

@@ -6,17 +6,20 @@
 use std::sync::OnceLock;
 
 use super::run::are_sound;
-use crate::board::{Board, Score, Square};
-use crate::book::{Census, Key, Record};
+use crate::board::{Board, Score, Square, Symmetry};
+use crate::book::{Census, Record};
 use crate::sys::framing::{self, Damage, Framing};
 
 pub(super) const FRAMING: Framing = Framing { magic: *b"FLANKBKP", name: "packed book", version: 1 };
 /// One for each number of empties.
 const LAYERS: usize = 65;
 
-/// An entry's first byte says how many parents to pass over, unless it is one of these.
-const LONG_SKIP: u8 = 254;
-const WHOLE_BOARD: u8 = 255;
+/// The low half of an entry's first byte says how many parents to pass over, unless it is one of these.
+const LONG_SKIP: u8 = 14;
+const WHOLE_BOARD: u8 = 15;
+/// The high half has the symmetry that makes the board canonical, which is slow to find, and this flag.
+const AFTER_PASS: u8 = 128;
+const SHORTEST_ENTRY: usize = 5;
 /// Its second byte has the move's square, and these flags for the fields that follow the leaf.
 const HAS_VALUE: u8 = 64;
 const HAS_EFFORT: u8 = 128;
@@ -66,8 +69,10 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
 }
 
 fn unpack(mut entries: &[u8], parents: &[Record]) -> Option<Vec<Record>> {
-    let (mut records, mut parent, mut effort) = (Vec::new(), 0, [0; 3]);
-    while let Some([skip]) = take(&mut entries) {
+    let mut records = Vec::with_capacity(entries.len() / SHORTEST_ENTRY);
+    let (mut parent, mut effort) = (0, [0; 3]);
+    while let Some([first]) = take(&mut entries) {
+        let skip = first % 16;
         parent += usize::from(skip);
         if skip == LONG_SKIP {
             continue;
@@ -79,7 +84,12 @@ fn unpack(mut entries: &[u8], parents: &[Record]) -> Option<Vec<Record>> {
         } else {
             let (before, square) =
                 (parents.get(parent)?.board(), Square::from_index(usize::from(flags % 64)));
-            Key::of(before.empty_squares().contains(square).then(|| before.play(square))?).board()?
+            let after = before.empty_squares().contains(square).then(|| before.play(square))?;
+            Symmetry::from_index(first / 16).board(if first & AFTER_PASS != 0 {
+                after.passed()
+            } else {
+                after
+            })
         };
         let mut record = Record::new(board, Score::default(), None);
         [record.leaf_square] = take(&mut entries)?;
@@ -123,12 +133,15 @@ fn pack_layer(records: &[Record], parents: &[Record]) -> Vec<u8> {
     };
     for (parent, before) in parents.iter().map(Record::board).enumerate() {
         for square in before.legal_squares() {
-            let child = Key::of(before.play(square)).board();
-            let place = child.and_then(|child| records.binary_search_by_key(&child, Record::board).ok());
+            let after = before.play(square);
+            let is_blocked = after.legal_squares().is_empty();
+            let (child, symmetry) = if is_blocked { after.passed() } else { after }.canonical();
+            let place = records.binary_search_by_key(&child, Record::board).ok();
             if let Some(place) = place.filter(|&place| !std::mem::replace(&mut is_packed[place], true)) {
                 let skip = parent - std::mem::replace(&mut last_parent, parent);
                 entries.extend(std::iter::repeat_n(LONG_SKIP, skip / usize::from(LONG_SKIP)));
-                entries.push((skip % usize::from(LONG_SKIP)) as u8);
+                let orientation = 16 * symmetry.index() + u8::from(is_blocked) * AFTER_PASS;
+                entries.push((skip % usize::from(LONG_SKIP)) as u8 + orientation);
                 push(&mut entries, &records[place], square.index() as u8, &[]);
             }
         }
