@@ -100,13 +100,12 @@ async function measureSaves(count) {
   });
   const entries = Array.from({ length: count }, (_, id) => [`study/${id}`, study(`${id}`)]);
   await server.post("work/save", Object.fromEntries(entries));
-  let { store, revision } = await server.post("work/sync", { store: null, since: 0, items: {} });
+  let answer = await server.post("work/sync", { store: null, since: 0, items: {} });
   const before = cpuSeconds(server);
   for (let run = 1; run <= SAVE_RUNS; run++) {
     const items = { "study/0": JSON.stringify(study("0", run)) };
-    const answer = await server.post("work/sync", { store, since: revision, items });
+    answer = await server.post("work/sync", { store: answer.store, since: answer.revision, items });
     if (!answer.accepted) throw new Error(JSON.stringify(answer));
-    revision = answer.revision;
   }
   const cpu = (1000 * (cpuSeconds(server) - before)) / SAVE_RUNS;
   console.log(`a save among ${count} studies: ${cpu.toFixed(2)} ms of CPU`);

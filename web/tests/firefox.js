@@ -1,12 +1,12 @@
 // Runs the main jobs in Firefox, over WebDriver BiDi. Playwright drives only its own builds of Firefox.
 //
-//     npm install --no-save puppeteer-core && FIREFOX=/usr/bin/firefox-esr node scripts/firefox.js [FOLDER for pictures]
+//     npm install --no-save puppeteer-core && FIREFOX=/usr/bin/firefox-esr node tests/firefox.js [FOLDER for pictures]
 
 import { join } from "node:path";
 
 import puppeteer from "puppeteer-core";
 
-import * as h from "../tests/harness.js";
+import * as h from "./harness.js";
 
 const cleanups = [];
 const faults = [];
@@ -88,6 +88,13 @@ try {
   await tab.shows("#play-moves", /f5 [a-h][1-8]$/);
   await passed("play", tab);
 
+  await tab.click("#tabs [data-mode=train]");
+  await tab.click("#repertoire-form button");
+  await tab.click("#next-line");
+  await tab.click("#show-move");
+  await tab.shows("#lesson-task", /Play [a-h][1-8]/);
+  await passed("train", tab);
+
   await tab.click("#tabs [data-mode=drill]");
   await tab.click("#drill .primary");
   await tab.click("#give-up");
@@ -95,7 +102,7 @@ try {
   await passed("drill", tab);
 
   await tab.page.evaluate(() => history.back());
-  await tab.page.waitForSelector("body[data-mode=play]");
+  await tab.page.waitForSelector("body[data-mode=train]");
   await passed("back", tab);
   if (faults.length > 0) throw new Error(faults.join("\n"));
 } finally {
