@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
-use flank::{Cancel, Engine, Limits, Options, Position, StudyOptions};
+use flank::{Book, Cancel, Engine, Limits, Options, Position, StudyOptions};
 use pyo3::prelude::*;
 
 /// A value that a forked child neither uses nor drops, since either could wait for a lost thread.
@@ -44,6 +44,11 @@ pub fn prepare_for_fork() {
     static PREPARED: Once = Once::new();
     PREPARED.call_once(|| {
         flank::parse_game(r#"{"moves": "f5"}"#).ok();
+        // The book is unpacked separately for each number of empties.
+        let after_first_move = |position: &Position| position.play(*position.legal_moves().first()?).ok();
+        for position in std::iter::successors(Some(Position::START), after_first_move) {
+            Book::built_in().score(&position);
+        }
         if let Ok(mut engine) = Engine::new(&Options::default().threads(1).hash_mb(1)) {
             let options = StudyOptions::default().limits(Limits::default().depth(1));
             engine.explain(&Position::START, &options, &Cancel::new()).ok();
