@@ -13,7 +13,6 @@
 //! ```
 
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the program uses them"))]
 
 mod analysis;
 mod book;
@@ -45,7 +44,9 @@ pub mod study;
 #[cfg(feature = "cli")]
 mod train;
 
-use flank_core::{board, eval, search};
+#[cfg(feature = "cli")]
+use flank_core::eval;
+use flank_core::{board, search};
 
 pub use analysis::render::diagram::diagram;
 #[cfg(feature = "cli")]

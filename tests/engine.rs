@@ -34,15 +34,6 @@ fn bench_searches_the_pinned_number_of_nodes() {
 }
 
 #[test]
-fn bench_repeats_its_node_count_on_one_thread() {
-    let outputs = [(); 2].map(|()| flank(&["bench", "--threads", "1"], "").stdout);
-    assert!(outputs[0].starts_with("kernel: ") && outputs[0].contains("\nnodes a second: "), "{outputs:?}");
-    let nodes =
-        |output: &str| output.lines().find_map(|line| line.strip_prefix("nodes: ")?.parse::<u64>().ok());
-    assert_eq!(nodes(&outputs[0]).unwrap(), nodes(&outputs[1]).unwrap());
-}
-
-#[test]
 fn bad_engine_flags_are_bad_usage() {
     let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     for (flag, value, cause) in

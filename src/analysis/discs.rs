@@ -33,6 +33,7 @@ impl Discs {
     }
 
     /// With a sign and at most one decimal, to fit on a square.
+    #[cfg(feature = "study")]
     pub(crate) fn short(self) -> String {
         if self.0 % 100 == 0 { format!("{self:+}") } else { format!("{:+.1}", self.to_f64()) }
     }

@@ -20,8 +20,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use record::{Census, Effort, Key, Leaf, Positions, Record};
+#[cfg(feature = "cli")]
+pub(crate) use repertoire::{Repertoire, RepertoireLine};
 #[cfg(feature = "study")]
-pub(crate) use repertoire::{Repertoire, RepertoireLine, Syllabus, mirror_images};
+pub(crate) use repertoire::{Syllabus, mirror_images};
 pub use store::BookError;
 #[cfg(feature = "cli")]
 pub(crate) use store::BookFormat;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Book;
 use crate::board::{Board, Color, Game, Move, Position, Score, Square, Symmetry};
+#[cfg(feature = "cli")]
 use crate::formats::{GameRecord, Note, write_sgf_with_variations};
 
 const MOST_LINES: usize = 50_000;
@@ -36,6 +37,7 @@ pub(crate) struct RepertoireLine {
     /// For each move after the opening, how much worse it is than the best.
     pub losses: Vec<Score>,
     /// The book ends before the syllabus does.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program prints it"))]
     pub is_cut_short: bool,
 }
 
@@ -62,6 +64,7 @@ impl Book {
 
 impl Repertoire {
     /// One game with variations, and each move's score.
+    #[cfg(feature = "cli")]
     pub fn to_sgf(&self) -> String {
         let record = |line: &RepertoireLine| {
             let unscored = std::iter::repeat_n(None, line.game.moves().len() - line.scores.len());

@@ -2,13 +2,12 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Outcome;
 use super::options::EngineArgs;
+use super::{Exit, Outcome};
 use crate::board::Position;
 use crate::engine::{Engine, Options};
 use crate::formats::Reader;
@@ -88,7 +87,7 @@ fn print_constants(tuning: &Tuning) -> Outcome {
             constant.range.end()
         )?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
@@ -129,7 +128,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         let busy = 100.0 * busy.as_secs_f64() / seconds;
         writeln!(out, "thread {number}: {busy:.1} % busy, {nodes} nodes, {wasted_nodes} wasted")?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 /// What one thread did in all the searches.

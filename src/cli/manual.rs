@@ -1,16 +1,44 @@
-//! `flank completions` and `flank man`, both made from the definitions of the flags.
+//! The list of commands in `--help`, `flank completions` and `flank man`, all made from the definitions of the flags.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Cli, Outcome};
+use super::{Cli, Exit, Outcome};
 use crate::kinds;
 use crate::sys::output::Output;
+
+/// The commands by who uses them.
+pub(super) const GROUPS: [(&str, &[&str]); 6] = [
+    ("For players", &["board", "play", "review", "explain", "games", "book"]),
+    ("For analysis and scripts", &["analyze", "solve", "convert", "split", "merge"]),
+    ("For GUIs and match runners", &["gtp", "nboard", "xboard", "cassio", "edax"]),
+    ("For engine authors", &["match", "tune", "openings"]),
+    ("For those who work on flank", &["bench", "perft", "train"]),
+    ("For your shell", &["completions", "man"]),
+];
+
+/// `flank` with its commands listed under [`GROUPS`]. clap has no headings for commands, so its own list is hidden.
+pub(super) fn with_groups(flank: clap::Command) -> clap::Command {
+    let (heading, literal) = (flank.get_styles().get_header(), flank.get_styles().get_literal());
+    let group = |&(title, names): &(&str, &[&str])| {
+        let rows = names.iter().filter_map(|name| {
+            let about = flank.find_subcommand(name)?.get_about()?;
+            Some(format!("  {literal}{name:11}{literal:#}  {about}\n"))
+        });
+        format!("{heading}{title}:{heading:#}\n{}\n", rows.collect::<String>())
+    };
+    let groups: String = GROUPS.iter().map(group).collect();
+    let template =
+        format!("{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{groups}{{all-args}}{{after-help}}");
+    flank
+        .mut_subcommands(|command| command.hide(true))
+        .override_usage("flank [COMMAND] [OPTIONS]")
+        .help_template(template)
+}
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(flank completions bash)")]
@@ -32,7 +60,7 @@ pub(super) fn completions(args: &CompletionsArgs) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "flank", &mut script);
     io::stdout().write_all(&script)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 pub(super) fn man(args: &ManArgs) -> Outcome {
@@ -45,7 +73,7 @@ pub(super) fn man(args: &ManArgs) -> Outcome {
             .and_then(|()| write_pages(&flank, folder))
             .with_context(|| format!("cannot write man pages to {}", folder.display()))?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 fn write_pages(command: &clap::Command, folder: &Path) -> io::Result<()> {

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::board::Cpu;
 use crate::board::kernels::Isa;
@@ -78,7 +78,23 @@ enum Command {
 }
 
 /// What a command ends with: an error is printed and becomes exit code 1, or 2 for [`BadUsage`].
-type Outcome = anyhow::Result<ExitCode>;
+type Outcome = anyhow::Result<Exit>;
+
+/// The exit codes that a command chooses. `docs/compatibility.md` lists all.
+enum Exit {
+    Success = 0,
+    Failure = 1,
+    /// A merge needs the shards to run again.
+    ShardsNeeded = 3,
+    /// As shells report a command that Ctrl-C ended.
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn failing_if(has_failed: bool) -> Self {
+        if has_failed { Self::Failure } else { Self::Success }
+    }
+}
 
 /// Arguments that parse one by one but make no sense.
 #[derive(Debug, thiserror::Error)]
@@ -94,9 +110,9 @@ pub fn run_command_line() -> ExitCode {
 pub fn run_with_arguments(arguments: Vec<OsString>) -> u8 {
     exit_on_panic();
     let arguments = frontends::normalise_arguments(arguments);
-    match run(Cli::parse_from(&arguments), &arguments) {
-        // An `ExitCode` does not tell its number.
-        Ok(code) => (0..=u8::MAX).find(|&number| code == number.into()).unwrap_or(1),
+    let matches = manual::with_groups(Cli::command()).get_matches_from(&arguments);
+    match run(Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()), &arguments) {
+        Ok(exit) => exit as u8,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             notice(format_args!("{error:#}"));

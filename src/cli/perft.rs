@@ -1,10 +1,9 @@
 //! `flank perft`.
 
 use std::io::Write;
-use std::process::ExitCode;
 
-use super::Outcome;
 use super::options::supported_cpu;
+use super::{Exit, Outcome};
 use crate::board::kernels::Isa;
 use crate::board::{Board, Cpu, perft};
 
@@ -23,5 +22,5 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Outcome {
     let leaves = perft(Isa::select(args.cpu)?, Board::START, args.depth);
     writeln!(std::io::stdout(), "{leaves}")?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }

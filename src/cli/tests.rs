@@ -23,6 +23,16 @@ fn the_help_of_every_command_has_an_example_of_it() {
     }
 }
 
+#[test]
+fn every_command_is_in_one_group_of_the_help() {
+    let grouped = super::manual::GROUPS.iter().flat_map(|(_, names)| names.iter().copied());
+    let flank = Cli::command();
+    itertools::assert_equal(
+        itertools::sorted(grouped),
+        itertools::sorted(flank.get_subcommands().map(Command::get_name)),
+    );
+}
+
 /// A command's flags as the promised list spells them: `--flag`, `--flag=`, `--flag=a|b` or `<operand>`.
 fn spelled_flags(command: &Command) -> Vec<String> {
     let mut flags = Vec::new();

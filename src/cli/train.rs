@@ -2,13 +2,12 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
 
 use super::options::{EngineArgs, parse_seconds};
-use super::{Outcome, notice, progress};
+use super::{Exit, Outcome, notice, progress};
 use crate::board::kernels::Isa;
 use crate::board::{Color, Position};
 use crate::engine::{Engine, EnginePool, Options};
@@ -218,7 +217,7 @@ pub(super) fn run(args: Args) -> Outcome {
         Step::Positions(args) => print_positions(&args)?,
         Step::Store(args) => store(&args)?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 fn play(args: &PlayArgs) -> anyhow::Result<()> {

@@ -46,12 +46,14 @@ impl TimeControl {
     }
 
     /// After `main`, `period` for every `moves` moves. An empty period is no overtime.
+    #[cfg(feature = "cli")]
     pub(crate) fn canadian(main: Duration, period: Duration, moves: u32) -> Self {
         let overtime = (moves > 0 && !period.is_zero()).then_some(Period { time: period, moves });
         Self { overtime, ..Self::sudden_death(main) }
     }
 
     /// After `main`, `period` for each move. Spare periods are never spent: they insure against lag.
+    #[cfg(feature = "cli")]
     pub(crate) fn japanese(main: Duration, period: Duration, count: u32) -> Self {
         Self::canadian(main, period, count.min(1))
     }
@@ -78,6 +80,7 @@ impl TimeControl {
 
     /// A guess at the lag that this clock can afford to allow for. Lag averages out over main time,
     /// but one slow move is enough to overstep a period, which therefore gives up a larger share.
+    #[cfg(feature = "study")]
     pub(super) fn affordable_lag(&self) -> Duration {
         let share = match self.overtime {
             Some(period) => period.time / period.moves / 10,

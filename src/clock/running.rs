@@ -6,6 +6,7 @@ use super::control::{Period, TimeControl};
 use crate::search::Clock;
 
 /// What a controller says is left.
+#[cfg(feature = "cli")]
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reading {
     pub time: Duration,
@@ -15,6 +16,7 @@ pub(crate) struct Reading {
     pub moves: u32,
 }
 
+#[cfg(feature = "cli")]
 impl Reading {
     /// The time left, given that our own count says `own`.
     ///
@@ -48,6 +50,7 @@ impl SideClock {
 
     /// A full clock on which a side that has run out of time plays on in its grace time. That is
     /// `usual_grace` unless the control names another.
+    #[cfg(feature = "cli")]
     pub fn with_grace(control: TimeControl, usual_grace: Duration) -> Self {
         Self { grace: control.grace.unwrap_or(usual_grace), ..Self::new(control) }
     }
@@ -64,6 +67,7 @@ impl SideClock {
     }
 
     /// The same clock at the start of a game.
+    #[cfg(feature = "cli")]
     pub fn restarted(&self) -> Self {
         Self::new(self.control)
     }
@@ -107,6 +111,7 @@ impl SideClock {
     }
 
     /// Takes the controller's word where it differs from ours by more than rounding.
+    #[cfg(feature = "cli")]
     pub fn correct(&mut self, reading: Reading) {
         match self.period {
             // A clock with no main time is in a period, whatever the count says.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::board::{Color, Position};
+#[cfg(feature = "cli")]
 use crate::formats::GameRecord;
 
 /// Conditions that a game must all meet. The default takes every game.
@@ -18,6 +19,7 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
+    #[cfg(feature = "cli")]
     pub fn matches(&self, record: &GameRecord) -> bool {
         let has_player = |player: &Words| self.sides().any(|side| player.are_in(record.name(side)));
         let reached = |wanted: &Position| {

@@ -36,10 +36,12 @@ pub(crate) struct Habit {
     pub tally: Tally,
     /// The games in which the player had the choice.
     pub reached: usize,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program prints it"))]
     pub score: Score,
     pub loss: Score,
     pub best: Move,
     /// Best play after the move, beginning with the opponent's reply.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program prints it"))]
     pub refutation: Vec<Move>,
 }
 

@@ -42,6 +42,7 @@ impl Tally {
     }
 
     /// The share of the points, in per cent, with a draw worth half a win.
+    #[cfg(feature = "cli")]
     pub fn percent(&self) -> Option<f64> {
         let decided = self.wins + self.draws + self.losses;
         (decided > 0).then(|| 50.0 * (2 * self.wins + self.draws) as f64 / decided as f64)

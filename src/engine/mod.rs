@@ -6,7 +6,9 @@ pub use flank_core::setup::{EngineError, EngineErrorKind, Options};
 pub use pool::{Cancelled, EnginePool, PoolError};
 
 use crate::board::{Cpu, Position, Score};
-use crate::search::{Cancel, Limits, Report, Searcher, Tuning, Watch};
+use crate::search::{Cancel, Limits, Report, Searcher};
+#[cfg(feature = "cli")]
+use crate::search::{Tuning, Watch};
 
 /// A search with its threads, table and evaluation.
 ///
@@ -51,16 +53,19 @@ impl Engine {
     }
 
     /// The checksum of the weights file in use.
+    #[cfg(feature = "cli")]
     pub(crate) fn weights_id(&self) -> u32 {
         self.searcher.weights().id()
     }
 
     /// The search's constants.
+    #[cfg(feature = "cli")]
     pub(crate) fn tuning(&self) -> &Tuning {
         self.searcher.tuning()
     }
 
     /// Shows the searches from now on to `watch`.
+    #[cfg(feature = "cli")]
     pub(crate) fn set_watch(&mut self, watch: Option<Watch>) {
         self.searcher.set_watch(watch);
     }

@@ -8,6 +8,7 @@ use crate::board::{Color, Position, Square};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marks {
     /// All are `.`.
+    #[cfg(feature = "cli")]
     None,
     /// Legal moves are `.` and the others `-`.
     Dots,
@@ -16,6 +17,7 @@ pub(crate) enum Marks {
 /// The column letters and the eight rows, with `X` for Black and `O` for White.
 pub(crate) fn diagram(position: &Position, marks: Marks) -> String {
     let (legal, empty) = match marks {
+        #[cfg(feature = "cli")]
         Marks::None => ('.', '.'),
         Marks::Dots => ('.', '-'),
     };

@@ -101,6 +101,7 @@ impl ReadError {
     }
 
     /// The error for a record that was read, but that a command cannot take.
+    #[cfg(feature = "cli")]
     pub(crate) fn refusing(record: GameRecord, place: Place, reason: String) -> Self {
         Self { place, fault: Fault::unsupported(reason).of(record.id) }
     }

@@ -36,7 +36,9 @@ mod variations;
 mod write;
 mod wthor;
 
-pub(crate) use diagram::{Marks, diagram, diagram_with};
+#[cfg(feature = "cli")]
+pub(crate) use diagram::diagram_with;
+pub(crate) use diagram::{Marks, diagram};
 pub use error::{Place, ReadError, ReadErrorKind};
 pub use options::{Encoding, Format, InputFormat, ReadOptions, UnknownName};
 pub use reader::{Reader, parse_game, read_game};

@@ -5,7 +5,9 @@ use std::time::Duration;
 use super::result::{Ending, GameResult};
 use super::spelling::decimal;
 use crate::board::{Color, Game, Move};
-use crate::clock::{SideClock, TimeControl, parse_seconds};
+#[cfg(feature = "study")]
+use crate::clock::SideClock;
+use crate::clock::{TimeControl, parse_seconds};
 
 /// The opening moves that an XOT game imposes.
 pub(super) const XOT_MOVES: usize = 8;
@@ -236,12 +238,14 @@ impl GameRecord {
     }
 
     /// The times of those of `side`'s moves that have one.
+    #[cfg(feature = "study")]
     pub(crate) fn move_times(&self, side: Color) -> impl Iterator<Item = Duration> {
         let notes = self.game.positions().iter().zip(&self.notes);
         notes.filter(move |(position, _)| position.side_to_move() == side).filter_map(|(_, note)| note.time)
     }
 
     /// `side`'s clock, set up by `full`, after the moves so far. A stated time of zero means no clock.
+    #[cfg(feature = "study")]
     pub(crate) fn clock(&self, side: Color, full: impl Fn(TimeControl) -> SideClock) -> Option<SideClock> {
         let stated = if side == Color::Black { self.black_clock } else { self.white_clock };
         let control = stated.filter(|control| !(control.main + control.increment).is_zero())?;
@@ -249,6 +253,7 @@ impl GameRecord {
     }
 
     /// Black's margin with perfect play from the last position, if the file gives it.
+    #[cfg(feature = "cli")]
     pub(crate) fn theoretical_now(&self) -> Option<i32> {
         let (empties, margin) = self.theoretical?;
         (empties == self.game.position().empties()).then_some(margin)

@@ -1,13 +1,15 @@
 //! Lists of openings, and making balanced ones.
 
 pub(crate) mod names;
-
-use std::collections::HashSet;
+#[cfg(feature = "cli")]
+mod recipe;
 
 pub(crate) use names::named_opening;
 pub use names::opening_name;
+#[cfg(feature = "cli")]
+pub(crate) use recipe::Recipe;
 
-use crate::board::{Game, Move, Position, Square};
+use crate::board::{Game, Move, Position};
 
 /// Made by `flank openings`; docs/tournaments.md has the command.
 const BUILT_IN: &str = include_str!("balanced.txt");
@@ -48,6 +50,7 @@ impl Openings {
         Some(Self(games.map(opening).collect())).filter(|list| !list.0.is_empty())
     }
 
+    #[cfg(feature = "cli")]
     pub fn shuffled(mut self, seed: u64) -> Self {
         fastrand::Rng::with_seed(seed).shuffle(&mut self.0);
         self
@@ -66,6 +69,7 @@ impl Openings {
     }
 
     /// Match records store this to recognise their list, so it must never change.
+    #[cfg(feature = "cli")]
     pub fn checksum(&self) -> u32 {
         let mut hash = crc32fast::Hasher::new();
         for opening in &self.0 {
@@ -79,50 +83,11 @@ impl Openings {
     }
 }
 
-/// What `flank openings` is asked for.
-pub(crate) struct Recipe {
-    pub plies: u32,
-    /// The largest lead, in discs, that still counts as balanced.
-    pub max_score: f64,
-    pub depth: u32,
-    pub seed: u64,
-}
-
-impl Recipe {
-    /// Random openings that are balanced and lead to positions distinct under symmetry. They end when
-    /// no more can be found. `score` gives a position's value in discs at a depth.
-    pub fn generate(&self, mut score: impl FnMut(&Position, u32) -> f64) -> impl Iterator<Item = Game> {
-        /// Tries in a row without a find, after which the supply counts as used up.
-        const PATIENCE: usize = 50_000;
-        /// A quick search throws out most lines; it is trusted to within this many discs.
-        const QUICK_SLACK: f64 = 2.0;
-        let (mut rng, mut seen) = (fastrand::Rng::with_seed(self.seed), HashSet::new());
-        let mut is_balanced = move |position: &Position| {
-            score(position, self.depth.div_ceil(2)).abs() <= self.max_score + QUICK_SLACK
-                && score(position, self.depth).abs() <= self.max_score
-        };
-        std::iter::from_fn(move || {
-            (0..PATIENCE)
-                .filter_map(|_| random_opening(&mut rng, self.plies))
-                .find(|game| seen.insert(game.position().canonical().0) && is_balanced(&game.position()))
-        })
-    }
-}
-
-/// It starts with f5, as is the custom. `None` if a side ran out of moves.
-fn random_opening(rng: &mut fastrand::Rng, plies: u32) -> Option<Game> {
-    let mut game = Game::new();
-    game.play(Square::new(5, 4)?.into()).ok()?;
-    for _ in 1..plies {
-        game.play(rng.choice(game.position().legal_moves())?.square()?.into()).ok()?;
-    }
-    (game.position().legal_mask() != 0).then_some(game)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
-    use crate::board::Color;
 
     #[test]
     fn the_built_in_list_is_long_and_distinct_under_symmetry() {
@@ -131,21 +96,5 @@ mod tests {
         let distinct: HashSet<_> = ends.map(|position| position.canonical().0).collect();
         assert_eq!(distinct.len() as u64, openings.count());
         assert!(distinct.len() >= 2000);
-    }
-
-    #[test]
-    fn generation_finds_every_distinct_position_and_then_ends() {
-        // The published counts of positions up to symmetry: 1, 3, 14, 60.
-        let recipe = Recipe { plies: 4, max_score: 0.0, depth: 1, seed: 1 };
-        assert_eq!(recipe.generate(|_, _| 0.0).count(), 60);
-    }
-
-    #[test]
-    fn only_what_the_full_search_calls_balanced_is_kept() {
-        let lead = |position: &Position| f64::from(position.count(Color::Black)) - 6.0;
-        let recipe = Recipe { plies: 8, max_score: 1.0, depth: 6, seed: 1 };
-        let games = recipe.generate(|position, depth| if depth == 6 { lead(position) } else { 0.0 });
-        let leads: HashSet<_> = games.take(200).map(|game| lead(&game.position()) as i32).collect();
-        assert_eq!(leads, HashSet::from([-1, 0, 1]));
     }
 }

@@ -1,7 +1,7 @@
 //! Judging a position for the user. This is done at full strength, whatever the player's level.
 
 use super::{Player, or_default_time};
-use crate::board::{Position, Score};
+use crate::board::{Move, Position, Score};
 use crate::search::{Cancel, Limits, Line, Report};
 
 /// News from [`Player::hints`]. The two kinds name different moves.
@@ -36,6 +36,23 @@ impl Player {
             let limits = self.analysis_limits(depth).lines(count - known.len()).among(&others).open_ended();
             self.analyse(position, &limits, cancel, |report| show(Hints::Search(report)));
         }
+    }
+
+    /// The book's best `count` moves, except those that a search to `limits` is sure to see further into.
+    fn book_lines(&self, position: &Position, count: usize, limits: &Limits) -> Vec<Line> {
+        let sure_depth = limits.depth.filter(|_| limits.time.is_none() && limits.nodes.is_none());
+        let least_reach = sure_depth.unwrap_or(0).min(position.empties());
+        let moves = self.book_moves(position).into_iter().take(count);
+        let lines = moves.filter_map(|scored| self.book_line(position, scored));
+        lines.filter(|line| line.depth + line.moves.len() as u32 > least_reach).collect()
+    }
+
+    /// A book move with its line to the edge of the book.
+    fn book_line(&self, position: &Position, (played, score): (Move, Score)) -> Option<Line> {
+        let rest = self.book.best_line(&position.play(played).ok()?);
+        let depth = self.book.move_depth(position, played)?.max(1);
+        let moves = [&[played], rest.moves()].concat();
+        Some(Line::estimate(moves, score, depth))
     }
 
     /// Searches with no book. `show` gets each new set of lines, the last too.

@@ -1,33 +1,43 @@
 //! The opponent behind every front end: an engine with a book, a level, a clock and a use for idle time.
 
 mod book;
+#[cfg(feature = "cli")]
 mod hints;
+#[cfg(feature = "study")]
 mod human;
 mod ladder;
+#[cfg(feature = "cli")]
+mod learning;
 mod level;
+#[cfg(feature = "cli")]
 mod named;
 mod options;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
+#[cfg(feature = "cli")]
+mod turn;
 
-use std::path::Path;
 use std::time::Duration;
-
-use crate::sys::clock::Instant;
 
 pub use book::BookSource;
 use fastrand::Rng;
+#[cfg(feature = "cli")]
 pub(crate) use hints::Hints;
-pub(crate) use human::{HumanGame, PlayError, Start};
+#[cfg(feature = "cli")]
+pub(crate) use human::PlayError;
+#[cfg(feature = "study")]
+pub(crate) use human::{HumanGame, Start};
 pub use level::{Level, LevelError};
+#[cfg(feature = "cli")]
 pub(crate) use named::{Flag, NAMED_OPTIONS};
 pub use options::PlayerOptions;
+#[cfg(feature = "cli")]
+pub(crate) use turn::Turn;
 
 use crate::board::{Move, Position, Score};
 use crate::book::{Book, BookError};
-use crate::clock::SideClock;
 use crate::engine::{Engine, EngineError};
-use crate::search::{Cancel, Clock, Limits, Line, TimeSource};
+use crate::search::{Cancel, Clock, Limits, Line};
 
 /// The time for a move when neither a clock nor the user sets a limit.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -101,17 +111,6 @@ impl Decision {
     }
 }
 
-/// A request for a move in a game whose clock the player keeps.
-pub(crate) struct Turn<'a> {
-    pub position: Position,
-    /// The mover's clock, which is charged for the move.
-    pub clock: Option<&'a mut SideClock>,
-    /// When the clock began to run.
-    pub since: Instant,
-    /// A limit for this move, on top of the user's.
-    pub depth: Option<u32>,
-}
-
 impl Player {
     /// Starts an engine and opens the book.
     ///
@@ -178,44 +177,12 @@ impl Player {
         self.worth_pondering.take_if(|_| !cancel.is_cancelled());
     }
 
-    /// Whether pondering is switched on, and our own move led to `position`.
-    pub(crate) fn wants_to_ponder(&self, position: &Position) -> bool {
-        self.options.ponder && self.worth_pondering == Some(*position)
-    }
-
-    /// Chooses a move and charges the clock for it. Also returns the time that the move took.
-    pub(crate) fn take_turn(&mut self, turn: Turn, cancel: &Cancel) -> (Decision, Duration) {
-        let lag = turn.clock.as_ref().map_or(Duration::ZERO, |clock| clock.lag(self.options.move_overhead));
-        let clock = turn.clock.as_ref().map(|clock| clock.for_search(turn.position.empties(), lag));
-        let decision = self.decide(&turn.position, Limits { clock, ..self.limits(turn.depth) }, cancel);
-        let time = match self.options.engine.time_source {
-            TimeSource::System | TimeSource::Virtual => turn.since.elapsed(),
-            TimeSource::Nodes { per_second } => {
-                Duration::from_secs_f64(decision.nodes as f64 / per_second as f64)
-            }
-        };
-        if let Some(clock) = turn.clock {
-            clock.charge(time + lag);
-        }
-        (decision, time)
-    }
-
     fn decide(&mut self, position: &Position, limits: Limits, cancel: &Cancel) -> Decision {
         let decision = Decision::forced(position).or_else(|| self.book_move(position)).unwrap_or_else(|| {
             level::search(self.options.handicap(), &mut self.engine, position, limits, &mut self.rng, cancel)
         });
         self.worth_pondering = position.play(decision.played).ok().filter(|after| !after.is_over());
         decision
-    }
-
-    /// The book and weights files that it uses, which nothing may be saved over.
-    pub(crate) fn files(&self) -> Vec<&Path> {
-        self.options.book.path().into_iter().chain(self.options.engine.weights.as_deref()).collect()
-    }
-
-    /// Random numbers for another use, which repeat with the seed.
-    pub(crate) fn fork_rng(&mut self) -> Rng {
-        self.rng.fork()
     }
 
     /// Takes on `options`, and restarts only what they change. An error changes nothing.

@@ -1,7 +1,5 @@
 //! How a player is set up.
 
-use std::time::Duration;
-
 use super::level::Handicap;
 use super::{BookSource, Level};
 use crate::board::Score;
@@ -15,13 +13,15 @@ pub struct PlayerOptions {
     pub(super) engine: Options,
     pub(super) limits: Limits,
     /// The lag to allow for at each move; without it, a share of the clock.
-    pub(super) move_overhead: Option<Duration>,
+    #[cfg(feature = "cli")]
+    pub(super) move_overhead: Option<std::time::Duration>,
     pub(super) book: BookSource,
     pub(super) book_margin: Score,
     pub(super) level: Level,
     /// Replaces the level's own temperature, so that the ladder can be fitted by matches.
     pub(super) temperature: Option<f64>,
     pub(super) seed: u64,
+    #[cfg(feature = "cli")]
     pub(super) ponder: bool,
 }
 
@@ -30,6 +30,7 @@ impl Default for PlayerOptions {
         Self {
             engine: Options::default(),
             limits: Limits::default(),
+            #[cfg(feature = "cli")]
             move_overhead: None,
             book: BookSource::BuiltIn,
             book_margin: Score::default(),
@@ -37,6 +38,7 @@ impl Default for PlayerOptions {
             temperature: None,
             // Short enough to type in again.
             seed: fastrand::u32(..).into(),
+            #[cfg(feature = "cli")]
             ponder: false,
         }
     }

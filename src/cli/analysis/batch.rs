@@ -1,7 +1,6 @@
 //! What the searching commands share: their flags, and starting a batch from them.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -11,6 +10,7 @@ use super::console::Terminal;
 use super::input::InputArgs;
 use crate::analysis::batch::{Batch, BatchError, BatchTotals, Collector, Job, Selection, Settings};
 use crate::book::Book;
+use crate::cli::Exit;
 use crate::cli::options::{EngineArgs, LimitArgs};
 use crate::engine::Options;
 use crate::formats::{RecordId, Source};
@@ -146,8 +146,8 @@ impl<'a> Run<'a> {
     }
 }
 
-pub(super) fn exit_code(totals: &BatchTotals) -> ExitCode {
-    ExitCode::from(u8::from(totals.faults > 0))
+pub(super) fn exit_code(totals: &BatchTotals) -> Exit {
+    Exit::failing_if(totals.faults > 0)
 }
 
 /// `result` as a line of JSON, after the number and the id of its record.

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -10,8 +9,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::console::Terminal;
 use super::input::{InputArgs, PositionArgs};
 use crate::analysis::batch::{Console, Selection};
-use crate::cli::Outcome;
 use crate::cli::study::FilterArgs;
+use crate::cli::{Exit, Outcome};
 use crate::formats::{Format, Source};
 use crate::kinds;
 use crate::sys::output::{self, Output};
@@ -73,7 +72,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         }
     };
     conversion.terminal.clear();
-    result.map(|()| ExitCode::from(u8::from(conversion.faults > 0)))
+    result.map(|()| Exit::failing_if(conversion.faults > 0))
 }
 
 struct Conversion<'a> {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use encoding_rs_io::DecodeReaderBytes;
@@ -18,15 +17,13 @@ use crate::analysis::subtrees::{self, Facts, Subtree};
 use crate::analysis::{board_and_side, counted};
 use crate::board::{Move, Position};
 use crate::cli::options::EngineArgs;
-use crate::cli::{BadUsage, Outcome, notice, progress};
+use crate::cli::{BadUsage, Exit, Outcome, notice, progress};
 use crate::formats::Source;
 use crate::kinds;
 use crate::sys::journal::Journal;
 use crate::sys::output::{self, Output};
 use crate::sys::shard::Shard;
 
-/// The exit code of a merge that needs the shards to run again.
-const UNFINISHED: u8 = 3;
 /// With more, even the planning would take days.
 const MAX_EMPTIES: u32 = 44;
 
@@ -111,7 +108,7 @@ pub(super) fn split(args: &SplitArgs) -> Outcome {
     let plan = Plan { root, plies: args.plies, subtrees };
     out.write(plan.to_text().as_bytes())?;
     notice(format_args!("{}: {}", args.out.display(), counted(plan.subtrees.len(), "subtree")));
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 pub(super) fn prove(
@@ -137,7 +134,7 @@ pub(super) fn prove(
     }
     terminal.clear();
     notice(format_args!("{}: proved {}", out.display(), counted(to_do.len(), "subtree")));
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 #[derive(Serialize)]
@@ -173,7 +170,7 @@ pub(super) fn merge(args: &MergeArgs) -> Outcome {
             format!("{best} {score:+}; {nodes} nodes in {seconds:.3} s of the shards' time")
         };
         writeln!(io::stdout(), "{line}")?;
-        return Ok(ExitCode::SUCCESS);
+        return Ok(Exit::Success);
     }
 
     let [lower, upper] = facts.root_bounds();
@@ -191,5 +188,5 @@ pub(super) fn merge(args: &MergeArgs) -> Outcome {
         )
     };
     notice(format_args!("the score is from {lower:+} to {upper:+}; {cause}. Run the shards again"));
-    Ok(UNFINISHED.into())
+    Ok(Exit::ShardsNeeded)
 }

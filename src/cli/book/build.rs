@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use super::{opening, parse_discs, summary};
@@ -14,7 +13,7 @@ use crate::book::grow::{
     SharedFile,
 };
 use crate::cli::options::{EngineArgs, from_one_to, parse_seconds};
-use crate::cli::{Outcome, notice, progress};
+use crate::cli::{Exit, Outcome, notice, progress};
 use crate::engine::{Engine, EnginePool};
 use crate::formats::{Encoding, InputFormat, ReadOptions, Source};
 use crate::search::Cancel;
@@ -133,7 +132,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     };
     let (book, searches) = grow(&file, book, &growth, &mut pool, args)?;
     writeln!(std::io::stdout(), "{}; searches made: {searches}", summary(&book))?;
-    Ok(if skipped == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if skipped == 0 { Exit::Success } else { Exit::Failure })
 }
 
 /// The error itself, since its type decides the exit code.

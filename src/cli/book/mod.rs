@@ -7,11 +7,10 @@ mod read;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::Outcome;
+use super::{Exit, Outcome};
 use crate::board::{Game, Score};
 use crate::book::grow::{LOCK_PATIENCE, SaveError};
 use crate::book::{Book, BookFormat};
@@ -65,7 +64,7 @@ pub(super) fn run(Command::Book(action): Command) -> Outcome {
         Action::Merge(args) => merge(&args),
         Action::Export(args) => read::export(&args),
     }?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 fn merge(args: &MergeArgs) -> anyhow::Result<()> {

@@ -2,11 +2,10 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use super::player::PlayerArgs;
-use crate::cli::{BadUsage, Outcome, notice};
+use crate::cli::{BadUsage, Exit, Outcome, notice};
 use crate::formats::{ReadOptions, Source};
 use crate::protocol::Connection;
 use crate::protocol::edax::{self, Client, Settings};
@@ -69,7 +68,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         let problems = Source::from_argument(path).open(&ReadOptions::default())?;
         let is_sound =
             edax::solve_problems(player, &settings, (&path.to_string_lossy(), problems), &mut io::stdout())?;
-        return Ok(ExitCode::from(u8::from(!is_sound)));
+        return Ok(Exit::failing_if(!is_sound));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }

@@ -6,13 +6,12 @@ mod play;
 mod player;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 use player::PlayerArgs;
 pub(super) use player::PlayerArgs as DefaultArgs;
 
-use super::{Cli, Outcome};
+use super::{Cli, Exit, Outcome};
 use crate::player::Player;
 use crate::protocol::{Connection, cassio, gtp, nboard, xboard};
 
@@ -49,12 +48,12 @@ pub(super) fn run(command: Command) -> Outcome {
         Command::Cassio(args) => cassio::run(args.player()?, Connection::stdio()?)?,
         Command::Edax(args) => return console::run(&args),
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 pub(super) fn run_default(args: PlayerArgs) -> Outcome {
     speak_gtp_or_nboard(args.player()?, Connection::stdio()?)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 /// GTP, unless the first line is NBoard's greeting.

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Context;
 
@@ -10,7 +9,7 @@ use super::input::FileArgs;
 use crate::analysis::counted;
 use crate::book::Book;
 use crate::cli::options::EngineArgs;
-use crate::cli::{Outcome, notice};
+use crate::cli::{Exit, Outcome, notice};
 use crate::database::Database;
 use crate::formats::Source;
 use crate::server::{Server, WorkFile, listen, serve};
@@ -82,7 +81,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         notice("no browser could be started: open that address in one");
     }
     serve(server, listener)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 /// Trouble with a file that the user did not ask for does not stop the board.

@@ -1,7 +1,6 @@
 //! `flank games`.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use serde::Serialize;
 use tabwriter::TabWriter;
@@ -12,7 +11,7 @@ use super::scores::{self, ScoreArgs, Scores};
 use crate::analysis::counted;
 use crate::analysis::render::review::{circumstances, player};
 use crate::board::{Color, Game, Move, Position};
-use crate::cli::{Outcome, notice};
+use crate::cli::{Exit, Outcome, notice};
 use crate::database::{Branch, Database, Filter, GameId, Tally};
 use crate::formats::Source;
 use crate::openings::names::{opening_name, position_name};
@@ -114,7 +113,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         departures.map(|habits| scores::write_table(&mut out, &habits)).transpose()?;
     }
     out.flush()?;
-    Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if faults == 0 { Exit::Success } else { Exit::Failure })
 }
 
 /// Gathers the rows, each followed by those that continue it.

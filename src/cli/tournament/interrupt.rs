@@ -1,14 +1,11 @@
 //! Ending a run in good order on Ctrl-C, a termination request or a closed terminal.
 
-use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 
+use crate::cli::Exit;
 use crate::cli::notice;
-
-/// What shells report for a command that Ctrl-C ended.
-const INTERRUPTED_CODE: u8 = 130;
 
 pub(super) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -24,12 +21,12 @@ pub(super) fn catch() -> anyhow::Result<()> {
 }
 
 /// The exit code of a run that has printed its result, with a word on how to go on if it was cut short.
-pub(super) fn exit_code(is_resumable: bool) -> ExitCode {
+pub(super) fn exit_code(is_resumable: bool) -> Exit {
     if !INTERRUPTED.load(Ordering::Relaxed) {
-        return ExitCode::SUCCESS;
+        return Exit::Success;
     }
     notice(if is_resumable { "interrupted: add --resume to go on" } else { "interrupted" });
-    ExitCode::from(INTERRUPTED_CODE)
+    Exit::Interrupted
 }
 
 /// Says whether they were ignored before.

@@ -2,12 +2,11 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
 use crate::cli::options::{EngineArgs, from_one_to};
-use crate::cli::{Outcome, progress};
+use crate::cli::{Exit, Outcome, progress};
 use crate::formats::Format;
 use crate::kinds;
 use crate::openings::Recipe;
@@ -69,7 +68,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         Some(out) => out.write(lines.concat().as_bytes())?,
         None => std::io::stdout().write_all(lines.concat().as_bytes())?,
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }
 
 fn parse_discs(text: &str) -> anyhow::Result<f64> {

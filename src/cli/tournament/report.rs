@@ -2,14 +2,13 @@
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
 use super::table;
 use crate::arena::stats::Sprt;
 use crate::arena::{Merger, MixedBuilds};
-use crate::cli::{Outcome, notice};
+use crate::cli::{Exit, Outcome, notice};
 use crate::sys::output::check_stdout;
 
 #[derive(clap::Args)]
@@ -62,5 +61,5 @@ pub(super) fn run(args: &Args) -> Outcome {
         "--sprt compares two engines, but the records have {engines}"
     );
     table::print(&summary, args.json)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Exit::Success)
 }

@@ -1,6 +1,8 @@
-//! One game between a person and a [`Player`]: its moves, clocks and result. It does no input or
+//! One game between a person and flank: its moves, clocks and result. It does no input or
 //! output, so the terminal and the browser board share it.
 
+#[cfg(feature = "cli")]
+mod live;
 mod start;
 
 use std::time::Duration;
@@ -10,12 +12,10 @@ use itertools::Itertools;
 pub(crate) use start::Start;
 use start::{free_centre, place};
 
-use super::{Level, Player, Turn};
+use super::Level;
 use crate::board::{Color, Game, IllegalMove, Move, Position, Square};
 use crate::clock::{SideClock, TimeControl};
 use crate::formats::{Ending, GameRecord, GameResult, Note};
-use crate::search::Cancel;
-use crate::sys::clock::Instant;
 
 /// How a saved game names the engine's side.
 const ENGINE_NAME: &str = "flank";
@@ -79,6 +79,7 @@ impl HumanGame {
         self.person
     }
 
+    #[cfg(feature = "cli")]
     pub fn swap_sides(&mut self) {
         self.person = self.person.other();
     }
@@ -128,10 +129,6 @@ impl HumanGame {
         Some(if has_flagged { Duration::ZERO } else { clock.main_time() })
     }
 
-    pub fn time_used(&self, side: Color) -> Duration {
-        self.record.move_times(side).sum()
-    }
-
     /// Ends the game if the side to move, which has been `thinking` for this long, is out of time.
     /// Says whether it did.
     pub fn check_flag(&mut self, thinking: Duration) -> bool {
@@ -160,27 +157,6 @@ impl HumanGame {
             self.record.annotate(self.record.game.moves().len() - 1, note);
         }
         Ok(())
-    }
-
-    /// Makes one move that the person has no say in: `player`'s, or a forced pass of either side.
-    /// Returns it and its side, or `None` if the person is to choose or the game is over.
-    pub fn advance(&mut self, player: &mut Player, cancel: &Cancel) -> Option<(Color, Move)> {
-        let position = self.position();
-        let mover = position.side_to_move();
-        let (played, time) = match self.choices() {
-            _ if self.is_over() => return None,
-            choices if choices.is_empty() => (Move::Pass, Duration::ZERO),
-            _ if mover == self.person => return None,
-            choices if self.is_placing() => (player.rng.choice(choices)?.into(), Duration::ZERO),
-            _ => {
-                let mut clock = self.record.clock(mover, SideClock::new);
-                let turn = Turn { position, clock: clock.as_mut(), since: Instant::now(), depth: None };
-                let (decision, time) = player.take_turn(turn, cancel);
-                (decision.played, time)
-            }
-        };
-        self.play(played, time).ok()?;
-        self.record.ending.is_none().then_some((mover, played))
     }
 
     pub fn resign(&mut self) -> Result<(), PlayError> {
