@@ -1,4 +1,5 @@
-// The site's workers: one that never searches, and one for each kind of search, made when it is first needed.
+// The site's workers: one that never searches, one that does, and others only while searches overlap. Each
+// one that searches has its own copy of the weights, so they are what the site's memory goes on.
 
 /** @import { Watchers } from "./package/thread.js" */
 
@@ -6,8 +7,8 @@ import { Files, once } from "./package/files.js";
 import { browser } from "./package/platform.js";
 import { Thread } from "./package/thread.js";
 
-/** The tables are small, for a phone's sake. */
-const HASH_MB = 16;
+/** Small, for a phone's sake: a table of this size fits in the memory that the file of weights has left. */
+const HASH_MB = 11;
 /** How long a failed download waits for its next try, in milliseconds. */
 const RETRY_INTERVAL = 2000;
 
@@ -42,7 +43,8 @@ class Lane {
   #searches;
   /** @type {() => Promise<Thread>} */
   #thread = once(() => startWorker(this.#searches));
-  #requests = 0;
+  /** @type {Set<Watchers>} One for each request that has no answer yet. */
+  #requests = new Set();
   #closesWhenIdle;
 
   constructor({ searches = true, closesWhenIdle = false } = {}) {
@@ -50,13 +52,19 @@ class Lane {
     this.#closesWhenIdle = closesWhenIdle;
   }
 
+  /** Whether a request would wait for no more than a stop. */
+  get isFree() {
+    return [...this.#requests].every(({ signal }) => signal?.aborted);
+  }
+
   /**
    * @param {string} route
    * @param {object} request
-   * @param {Watchers} [watchers]
+   * @param {Watchers} [given]
    */
-  async ask(route, request, watchers) {
-    this.#requests++;
+  async ask(route, request, given) {
+    const watchers = { ...given };
+    this.#requests.add(watchers);
     const started = this.#thread;
     /** @type {Thread | undefined} */
     let thread;
@@ -64,7 +72,8 @@ class Lane {
       thread = await started();
       return await thread.ask(`board/${route}`, request, watchers);
     } finally {
-      if (--this.#requests === 0 && this.#closesWhenIdle) thread?.close();
+      this.#requests.delete(watchers);
+      if (this.#requests.size === 0 && this.#closesWhenIdle) thread?.close();
       if (thread?.isClosed && started === this.#thread)
         this.#thread = once(() => startWorker(this.#searches));
     }
@@ -72,16 +81,16 @@ class Lane {
 }
 
 const quick = new Lane({ searches: false });
-const scores = new Lane();
+const main = new Lane();
+const spare = new Lane({ closesWhenIdle: true });
 /** A review starts from an empty table, so its worker has nothing worth the memory. */
 const review = new Lane({ closesWhenIdle: true });
-const turns = new Lane();
 
 /** @type {Lane["ask"]} Refuses as "busy" if the request needs an engine. */
 export const answer = (route, request, watchers) => quick.ask(route, request, watchers);
 
 /** @type {Lane["ask"]} */
 export function search(route, request, watchers) {
-  const lane = route === "scores" ? scores : watchers?.onProgress ? review : turns;
+  const lane = route === "review" ? review : main.isFree ? main : spare;
   return lane.ask(route, request, watchers);
 }

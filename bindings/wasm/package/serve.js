@@ -24,6 +24,8 @@ export function serve(post) {
         isStopped: () => (stopped ||= isRaised()),
         onProgress: wantsProgress ? (progress) => post({ progress }) : undefined,
       });
+      // A worker that searches makes no garbage, so the collector would leave a file of weights here for good.
+      /** @type {{ transfer?: (length: number) => void }} */ (bytes.buffer).transfer?.(0);
       post(stopped ? { error: "the search was stopped", kind: "stopped" } : { answer });
     } catch (error) {
       post(

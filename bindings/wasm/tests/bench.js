@@ -35,8 +35,8 @@ async function timed(work) {
     sum(readFileSync("/proc/self/stat", "utf8").split(" ").slice(15, 17).map(Number)) / 100;
   const spent = async () => children() + sum((await processes()).map(({ cpuTime }) => cpuTime));
   const before = await spent();
-  const scores = await work();
-  return { scores, seconds: (await spent()) - before };
+  const result = await work();
+  return { result, seconds: (await spent()) - before };
 }
 
 async function blankPage(folder) {
@@ -71,11 +71,14 @@ async function openEgaroucid() {
 async function measurePackage() {
   const page = await blankPage(PACKAGE);
   await page.evaluate(async () => (window.engine = await (await import("./browser.js")).Engine.create()));
-  const solveAll = async (problems) => {
+  const solveAll = async ([problems, canAbort]) => {
     const scores = [];
     for (const problem of problems) {
       await window.engine.clear();
-      scores.push((await window.engine.solve(problem, { signal: new AbortController().signal })).score);
+      scores.push(
+        (await window.engine.solve(problem, { signal: canAbort ? new AbortController().signal : undefined }))
+          .score,
+      );
     }
     return scores;
   };
@@ -86,16 +89,18 @@ async function measurePackage() {
   let reference;
   for (let round = 0; round < ROUNDS; round++) {
     reference = await timed(solveNatively);
-    const { scores, seconds } = await timed(() => page.evaluate(solveAll, problems));
-    assert.deepEqual(scores, reference.scores);
-    const share = ((100 * reference.seconds) / seconds).toFixed(0);
-    console.log(
-      `solves: ${seconds.toFixed(2)} s of CPU, native ${reference.seconds.toFixed(2)} s: ${share} %`,
-    );
+    for (const canAbort of [false, true]) {
+      const { result, seconds } = await timed(() => page.evaluate(solveAll, [problems, canAbort]));
+      assert.deepEqual(result, reference.result);
+      const share = `${((100 * reference.seconds) / seconds).toFixed(0)} % of the native speed`;
+      console.log(
+        `solves ${canAbort ? "with" : "without"} a signal: ${seconds.toFixed(2)} s of CPU, ${share}`,
+      );
+    }
   }
   if (egaroucid) {
-    const { scores, seconds } = await timed(await openEgaroucid());
-    const agreed = scores.filter((score, index) => score === reference.scores[index]).length;
+    const { result: scores, seconds } = await timed(await openEgaroucid());
+    const agreed = scores.filter((score, index) => score === reference.result[index]).length;
     console.log(
       `Egaroucid: ${seconds.toFixed(2)} s of CPU, with the same score in ${agreed} of ${scores.length}`,
     );
@@ -124,19 +129,21 @@ async function measureSite() {
   console.log(`the site: ${(sum(sizes) / 1e6).toFixed(1)} MB with gzip`);
 
   const page = await h.newPage(t, browser);
-  await page.goto(`${(await host(t, SITE)).url}#${h.GAME.slice(0, 40)}`);
-  const wait = await page.waitForFunction(() => {
-    const weights = performance
-      .getEntriesByType("resource")
-      .find(({ name }) => name.endsWith("weights.pack"));
+  const { url } = await host(t, SITE);
+  const sinceDownload = () => {
+    const weights = performance.getEntriesByType("resource").find(({ name }) => name.endsWith(".pack"));
     return document.querySelector(".square.top") && performance.now() - weights.responseEnd;
+  };
+  const { result, seconds } = await timed(async () => {
+    await page.goto(`${url}#${h.GAME.slice(0, 40)}`);
+    return (await page.waitForFunction(sinceDownload, null, { polling: 50 })).jsonValue();
   });
-  console.log(`first scores: ${(await wait.jsonValue()).toFixed(0)} ms after the download`);
+  console.log(
+    `first scores: ${result.toFixed(0)} ms after the download; ${seconds.toFixed(2)} s of CPU in all`,
+  );
 
-  // Each kind of search starts a worker of its own.
+  // The most that the page does at once is a review beside the scores.
   await h.paste(page, h.GAME);
-  await h.openTab(page, "drill");
-  await page.waitForSelector(".square.legal");
   await h.openTab(page, "review");
   await page.waitForTimeout(10_000);
   const renderers = (await processes()).filter(({ type }) => type === "renderer");
