@@ -16,6 +16,7 @@ from pathlib import Path
 
 Board = tuple[int, int]  # The mover's discs and the opponent's, with a1 as bit 0.
 START: Board = (1 << 28 | 1 << 35, 1 << 27 | 1 << 36)
+SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]
 STEPS = [(right, up) for right in (-1, 0, 1) for up in (-1, 0, 1) if right or up]
 
 
@@ -81,7 +82,7 @@ def read_book(book: Path | None, wanted: set[Board]) -> dict[Board, list[tuple[B
             found[key] = [
                 (canonical(child), scored["score"])
                 for scored in entry["moves"]
-                if (child := play(board, "abcdefgh".index(scored["move"][0]) + 8 * (int(scored["move"][1]) - 1)))
+                if (child := play(board, SQUARES.index(scored["move"])))
             ]
     return found
 

@@ -24,10 +24,13 @@ const SHORTEST_ENTRY: usize = 5;
 const HAS_VALUE: u8 = 64;
 const HAS_EFFORT: u8 = 128;
 
+/// A layer's entries, and their records once they have been unpacked.
+type Layer<'a> = (&'a [u8], OnceLock<Option<Vec<Record>>>);
+
 pub(in crate::book) struct Packed<'a> {
     pub census: Census,
-    /// By number of empties: the entries, and their records once they have been unpacked.
-    layers: Vec<(&'a [u8], OnceLock<Option<Vec<Record>>>)>,
+    /// By number of empties.
+    layers: Vec<Layer<'a>>,
 }
 
 impl Packed<'_> {
