@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Installs flank in the three ways that users do, and checks that each binary plays and solves from
+# Installs flank from the folder and from git, and checks that each binary plays and solves from
 # an empty folder, with the node count and the speed of the checkout's own build.
 #
 #   scripts/check-install.sh
 #
-# It tests what is committed, and builds the release binary four times. Keep the machine idle.
+# It tests what is committed, and builds the release binary three times. Keep the machine idle.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -18,12 +18,13 @@ fail() {
 }
 
 cargo build --quiet --locked --release
-cargo package --quiet --locked --no-verify --target-dir "$scratch/packed"
-crate=$(echo "$scratch"/packed/package/flank-*.crate)
-size=$(wc -c <"$crate")
-[ "$size" -lt 10000000 ] || fail "the package has $size bytes, which is over 10 MB"
-echo "package: $size bytes"
-tar -xzf "$crate" -C "$scratch"
+# Each crate is built again from its package alone.
+cargo package --quiet --locked --workspace --target-dir "$scratch/target"
+for crate in "$scratch"/target/package/*.crate; do
+    size=$(wc -c <"$crate")
+    [ "$size" -lt 10000000 ] || fail "${crate##*/} has $size bytes, which is over 10 MB"
+    echo "${crate##*/}: $size bytes"
+done
 
 # Outside the checkout, so that nothing but the manifest shapes the build.
 mkdir "$scratch/empty"
@@ -33,8 +34,6 @@ install() {
 }
 install path --path "$checkout"
 install git --git "file://$checkout" flank
-install package --path "$scratch"/flank-*/
-rm -rf "$scratch"/flank-*/ "$scratch/target"
 
 # field NAME BINARY
 field() {
@@ -46,7 +45,7 @@ ending='-OOO-X-----OOX-OOOOOOOOOXXXOOXOO-XXXXXOOXXOXXOX---XOOO-X--OOO--- X'
 solve() {
     echo "$ending" | "$1" solve --json --threads 1 - | grep -o '"score":[-0-9]*'
 }
-for way in path git package; do
+for way in path git; do
     flank=$scratch/$way/bin/flank
     printf 'play black f5\ngenmove white\n' | "$flank" | grep -Eq '^= (d6|f4|f6)$' || fail "$way: it does not play"
     [ "$(solve "$flank")" = "$(solve "$own")" ] || fail "$way: it solves to another score"

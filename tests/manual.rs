@@ -41,8 +41,7 @@ fn the_examples_in_the_readme_work() {
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     };
-    run("flank convert f5d6c3d3c4 --to pgn --out game.pgn");
-    run("echo 'OOOOOOOOXXXXXXOXXOXOOOOOXOXOOOOOOOXOOOOOOOXXOOO-O-XXXO-X--X-OOO- X' > problems.obf");
+    std::os::unix::fs::symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"), folder.path().join("examples")).unwrap();
 
     let mut commands = 0;
     for block in include_str!("../README.md").split("```").skip(1).step_by(2) {
