@@ -64,7 +64,8 @@ impl Table {
                     cells.push(String::from_utf8_lossy(&cell[..length]).trim().to_owned());
                     (length, is_fresh) = (0, true);
                     if record_end {
-                        return Some((cells, end));
+                        let is_whole = at == 0 || !cells.iter().any(|cell| self.has_swallowed_row(cell));
+                        return is_whole.then_some((cells, end));
                     }
                 }
             }
@@ -86,11 +87,7 @@ impl Table {
     /// moves nowhere, if the line is empty, a comment, another header or no row of this table.
     pub fn read(&mut self, input: &mut Input) -> Option<Parsed<GameRecord>> {
         let (first_line, side) = (input.line_length()?, input.options.side);
-        let is_whole =
-            |table: &Self, cells: &[String]| !cells.iter().any(|cell| table.has_swallowed_row(cell));
-        let Some((cells, length)) =
-            self.split(input).filter(|(cells, length)| *length == first_line || is_whole(self, cells))
-        else {
+        let Some((cells, length)) = self.split(input) else {
             input.consume(first_line);
             return Some(Err("a quote in this row is never closed".into()));
         };
@@ -125,19 +122,14 @@ impl Table {
         let cell = |wanted| {
             filled().find(|&(field, _, cell)| field == wanted && has_text(cell)).map(|(.., cell)| cell)
         };
-        let unnamed =
-            || filled().find(|(field, _, cell)| *field >= Field::Label && starts_with_run(cell.as_bytes()));
-        let board = cell(Field::Board)
-            .filter(|board| cell(Field::Moves).is_none() || board::is_attempted(&fold(board)));
-        let moves =
-            cell(Field::Moves).or_else(|| unnamed().filter(|_| board.is_none()).map(|(.., cell)| cell));
+        let moves = cell(Field::Moves);
+        let board = cell(Field::Board).filter(|board| moves.is_none() || board::is_attempted(&fold(board)));
         if board.is_none() && !moves.is_some_and(|moves| moves.contains(char::is_alphanumeric)) {
-            return Err(Fault::unrecognised("the row has no moves"));
+            return Err(Fault::unrecognised("the row has no moves in a column named moves or transcript"));
         }
         let side = cell(Field::Side).and_then(|side| side_to_move(&fold(side))).or(side);
         let mut record = fields::parse_game(board, moves, side)?;
-        let labels = filled().filter(|&(.., cell)| Some(cell) != moves);
-        labels.for_each(|(field, name, cell)| field.store(&mut record, name, cell));
+        filled().for_each(|(field, name, cell)| field.store(&mut record, name, cell));
         Ok(record)
     }
 }

@@ -78,16 +78,11 @@ impl Field {
     /// the rank of that name among the field's.
     pub fn named(name: &str) -> (Self, usize) {
         let mut letters = ArrayString::<MAX_NAME_BYTES>::new();
-        for letter in name.chars().map(narrow).filter(|letter| letter.is_alphabetic()) {
-            let lower = if letter.is_ascii() {
-                Some(letter.to_ascii_lowercase())
-            } else {
-                letter.to_lowercase().next()
-            };
-            if letters.try_push(lower.unwrap_or(letter)).is_err() {
-                break;
-            }
-        }
+        // The general conversion takes twice as long, and JSON has names in every record.
+        let lower =
+            |c: char| if c.is_ascii() { Some(c.to_ascii_lowercase()) } else { c.to_lowercase().next() };
+        let mut plain = name.chars().map(narrow).filter(|c| c.is_alphabetic()).filter_map(lower);
+        let _ = plain.try_for_each(|letter| letters.try_push(letter));
         BY_NAME.get(letters.as_str()).copied().unwrap_or((Self::Other, 0))
     }
 
@@ -165,13 +160,11 @@ pub(super) fn parse_game(
     let stated = board::parse_field(&board, side.or(Some(Color::Black)))?.game.position();
     let is_stated =
         |at: Position| [Color::Black, Color::White].iter().all(|&c| at.discs(c) == stated.discs(c));
-    match from_start {
-        Ok(record) if is_stated(record.game.position()) || record.game.start() == stated => Ok(record),
-        _ => {
-            let mut record =
-                GameRecord::from(Game::from_position(board::parse_field(&board, side)?.game.position()));
-            scan_field(moves.unwrap_or_default())?.add_to(&mut record)?;
-            Ok(record)
-        }
+    let is_whole = |from: &GameRecord| is_stated(from.game.position()) || from.game.start() == stated;
+    if from_start.as_ref().is_ok_and(is_whole) {
+        return from_start;
     }
+    let mut record = GameRecord::from(Game::from_position(board::parse_field(&board, side)?.game.position()));
+    scan_field(moves.unwrap_or_default())?.add_to(&mut record)?;
+    Ok(record)
 }

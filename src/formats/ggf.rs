@@ -5,14 +5,14 @@ use std::time::Duration;
 use super::board;
 use super::error::{Fault, Parsed};
 use super::moves::{push_move, single_move};
-use super::play::{next_move_number, play_as};
+use super::play::{play_as, refuse_word};
 use super::record::{Dialect, GameRecord, Tag};
 use super::result::{Ending, GameResult};
 use super::spelling::{decimal, fold};
 use super::tree::{Property, key_of, read_label, unescape, write_labels};
 use crate::board::{Color, Game, Position};
 use crate::clock::{TimeControl, parse_seconds};
-use crate::sys::text::{excerpt, printable};
+use crate::sys::text::printable;
 
 const ENDINGS: [(&str, Ending); 4] =
     [("r", Ending::Resignation), ("t", Ending::Time), ("s", Ending::Agreement), ("l", Ending::Forfeit)];
@@ -88,10 +88,7 @@ fn parse_board(value: &str) -> Parsed<Position> {
 /// A move is `square/eval/seconds`.
 fn play(record: &mut GameRecord, color: Color, value: &str) -> Parsed<()> {
     let mut fields = value.split('/');
-    let played = fields.next().and_then(single_move).ok_or_else(|| {
-        let (number, value) = (next_move_number(&record.game), excerpt(value));
-        format!("move {number}: {value} is not a move: expected a1 to h8, or pass")
-    })?;
+    let played = fields.next().and_then(single_move).ok_or_else(|| refuse_word(&record.game, value))?;
     let before = record.game.moves().len();
     play_as(&mut record.game, color, played)?;
     let mut field = || fields.next().filter(|field| !field.is_empty());

@@ -145,17 +145,12 @@ impl Input {
 
     /// Consumes the rest of this line and returns it, unless it is over the limit.
     pub fn take_line(&mut self) -> Option<String> {
-        let Some(length) = self.line_length() else {
-            self.skip_line();
-            return None;
-        };
-        let line = self.text(length).into_owned();
-        if is_comment(line.trim_start().as_bytes()) {
-            self.discard(length)
-        } else {
-            self.consume(length)
+        let line = self.line_length().map(|length| (length, self.text(length).into_owned()));
+        match &line {
+            Some((length, text)) if !is_comment(text.trim_start().as_bytes()) => self.consume(*length),
+            _ => self.skip_line(),
         }
-        Some(line)
+        line.map(|(_, text)| text)
     }
 
     /// Drops the rest of this line. A source with no end of line in sight is given up.

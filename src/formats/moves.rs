@@ -1,13 +1,12 @@
 //! Moves as text: run together or apart, numbered, with comments among them and words around them.
 
 use super::error::{Fault, MAX_NESTING, Parsed};
-use super::play::{next_move_number, play};
+use super::play::{play, refuse_word};
 use super::record::{GameRecord, Tag};
 use super::result::{Ending, GameResult};
 use super::spelling::{color_of, decimal, fold, is_among};
 use crate::board::{Color, Game, Move, Position, Square};
 use crate::clock::parse_seconds;
-use crate::sys::text::excerpt;
 
 /// Words that may stand among the moves, beside colours and numbers. The first two are units of time.
 const FILLER: &str = "s ms move ply plays passes";
@@ -194,7 +193,7 @@ impl MoveText {
         self.steps.truncate(stray.steps);
         self.count = self.steps.iter().filter(|&&step| step != Step::Hyphen).count();
         self.has_label &= self.count > 0;
-        Self { unreadable: Some(excerpt(stray.word)), has_suffix: false, ..self }
+        Self { unreadable: Some(stray.word.into()), has_suffix: false, ..self }
     }
 
     /// Whether there is no move, right or wrong.
@@ -226,9 +225,7 @@ impl MoveText {
 
     fn play_from(&self, first: usize, game: &mut Game) -> Parsed<()> {
         play_steps(&self.steps[first..], game)?;
-        let Some(word) = &self.unreadable else { return Ok(()) };
-        let number = next_move_number(game);
-        Err(format!("move {number}: {word} is not a move on an 8x8 board: expected a1 to h8, or pass").into())
+        self.unreadable.as_ref().map_or(Ok(()), |word| Err(refuse_word(game, word)))
     }
 
     /// Plays the moves, and keeps their comments, their variations and any result after them.

@@ -2,7 +2,6 @@
 
 use super::error::{Fault, MAX_RECORD_BYTES, Parsed};
 use super::input::Input;
-use super::options::InputFormat;
 use super::play::{next_move_number, play};
 use super::record::GameRecord;
 use crate::board::{Game, Move, Position, Square};
@@ -20,14 +19,6 @@ pub(super) enum Numbering {
 
 impl Numbering {
     const ALL: [Self; 3] = [Self::Indices, Self::RowColumn, Self::Tokens];
-
-    fn format(self) -> InputFormat {
-        [InputFormat::Indices, InputFormat::RowColumn, InputFormat::Tokens][self as usize]
-    }
-
-    pub fn named(format: InputFormat) -> Option<Self> {
-        Self::ALL.into_iter().find(|numbering| numbering.format() == format)
-    }
 
     /// The numbering in which `first` is a legal first move. `Tokens` has to be named.
     pub fn opened_by(first: i64) -> Option<Self> {
@@ -57,7 +48,7 @@ impl Numbering {
             Some(Move::Pass) if self == Self::Tokens => Ok(()),
             Some(played) => play(game, played),
             None => {
-                let (ply, name) = (next_move_number(game), self.format());
+                let (ply, name) = (next_move_number(game), ["0-63", "11-88", "1-60"][self as usize]);
                 Err(format!("move {ply}: {number} is not a square ({name})").into())
             }
         })

@@ -15,6 +15,8 @@ use crate::sys::text::{excerpt, printable};
 
 /// A line of moves is broken before the first number past this column.
 const LINE_WIDTH: usize = 54;
+/// No other tag may pose as one of these, which flank reads a field from.
+const OWN_TAGS: &str = "event site date black white result fulldate variant openinglength fen size boardsize";
 
 /// Whether a line is `[Name "value"]`, or a broken start of that.
 pub(super) fn is_tag(line: &str) -> bool {
@@ -252,11 +254,7 @@ pub(super) fn write(record: &GameRecord) -> String {
     tags.extend(optional.iter().filter_map(|(name, value)| Some((*name, value.as_ref()?))));
     for tag in &mut others {
         tag.name = tag.name.replace(|c: char| !c.is_alphanumeric(), "_");
-        // No tag may pose as one that flank reads a field from.
-        if is_among(
-            &tag.name,
-            " event site date black white result fulldate variant openinglength fen size boardsize",
-        ) {
+        if tag.name.is_empty() || is_among(&tag.name, OWN_TAGS) {
             tag.name.insert(0, 'X');
         }
     }
@@ -280,16 +278,12 @@ fn write_line(text: &mut String, record: &GameRecord, from: usize) {
         if let Some(&played) = moves.get(index) {
             let slot = first_slot + index;
             if needs_number || slot.is_multiple_of(2) {
-                if slot > 1
-                    && text.ends_with(' ')
-                    && text.bytes().rev().take(LINE_WIDTH).all(|byte| byte != b'\n')
-                {
+                let is_full = || text.bytes().rev().take(LINE_WIDTH).all(|byte| byte != b'\n');
+                if slot > 1 && text.ends_with(' ') && is_full() {
                     text.replace_range(text.len() - 1.., "\n");
                 }
-                text.extend([
-                    &*(slot / 2 + 1).to_string(),
-                    if slot.is_multiple_of(2) { ". " } else { "... " },
-                ]);
+                let dots = if slot.is_multiple_of(2) { ". " } else { "... " };
+                text.extend([&(slot / 2 + 1).to_string(), dots]);
             }
             push_move(text, played, "--");
             text.push(' ');
@@ -313,16 +307,10 @@ fn write_note(text: &mut String, note: &Note, mover: Color) {
         note.tags.iter().filter(|tag| tag.name == "NAG").filter_map(|tag| tag.value.parse::<u8>().ok());
     text.extend(glyphs.map(|number| format!("${number} ")));
     let eval = note.eval.map(|eval| format!("[%eval {:.2}]", for_black(mover, eval)));
-    let time =
-        note.time.map(|time| (time.as_secs(), f64::from(time.subsec_micros()) / 1e6)).map(|(whole, part)| {
-            format!(
-                "[%emt {}:{:02}:{:02}{}]",
-                whole / 3600,
-                whole / 60 % 60,
-                whole % 60,
-                &part.to_string()[1..]
-            )
-        });
+    let time = note.time.map(|time| {
+        let (whole, part) = (time.as_secs(), (f64::from(time.subsec_micros()) / 1e6).to_string());
+        format!("[%emt {}:{:02}:{:02}{}]", whole / 3600, whole / 60 % 60, whole % 60, &part[1..])
+    });
     // Braces have no escape, and in them a line like a tag would be taken for the next game.
     let lines: Vec<_> = note.comment.lines().map(printable).collect();
     let fits = !lines.iter().any(|line| line.contains('}') || is_tag(line.trim_start()));

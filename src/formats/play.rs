@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::error::{Fault, Parsed, ReadErrorKind};
 use crate::board::{Color, Game, Move};
+use crate::sys::text::excerpt;
 
 /// Plays a move of a record. A pass after the end, which some programs write, is dropped.
 pub(super) fn play(game: &mut Game, played: Move) -> Parsed<()> {
@@ -34,6 +35,12 @@ pub(super) fn play_as(game: &mut Game, color: Color, played: Move) -> Parsed<()>
         return Err(refuse_move(next_move_number(game), fault));
     }
     play(game, played)
+}
+
+/// The fault of `word`, which stands where the next move of `game` should.
+pub(super) fn refuse_word(game: &Game, word: &str) -> Fault {
+    let (number, word) = (next_move_number(game), excerpt(word));
+    format!("move {number}: {word} is not a move on an 8x8 board: expected a1 to h8, or pass").into()
 }
 
 fn refuse_move(number: u32, cause: impl std::fmt::Display) -> Fault {

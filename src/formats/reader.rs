@@ -161,18 +161,19 @@ impl Reader {
         let is_odd = |byte: &u8| matches!(byte, ..9 | 19..=21 | 0xfe..);
         let head = if bytes.peek(first_line).iter().any(is_odd) { 64 } else { first_line };
         let (head, format) = (bytes.peek(head), self.options.format);
-        let named = self.options.encoding.map(|encoding| encoding.0);
         if wthor::is_header(head) && format.is_none_or(|format| format == InputFormat::Wthor) {
             if wthor::is_name_list(head) {
                 self.remark(0, "skipped: it holds the names for the .wtb files beside it");
                 return Ok(None);
             }
-            let (archive, remarks) = Archive::open(bytes, &self.place.source, &self.name_files, named)?;
+            let input = Input::new(bytes, None, self.options);
+            let (archive, remarks) = Archive::open(input, &self.place.source, &self.name_files)?;
             remarks.iter().for_each(|remark| self.remark(0, remark));
             return Ok(Some(Parser::Wthor(Box::new(archive))));
         }
         let marked = Encoding::for_bom(head).map(|(marked, _)| marked);
-        let encoding = self.is_text.then_some(UTF_8).or(marked).or(named);
+        let encoding =
+            self.is_text.then_some(UTF_8).or(marked).or(self.options.encoding.map(|named| named.0));
         if encoding.is_none_or(Encoding::is_ascii_compatible) {
             lenient::refuse_other_files(head)?;
         }
@@ -187,7 +188,7 @@ impl Reader {
         match self.parser.as_mut()? {
             Parser::Strict(parser) => Some(&mut parser.input),
             Parser::Lenient(parser) => Some(parser.input()),
-            Parser::Wthor(_) => None,
+            Parser::Wthor(archive) => Some(&mut archive.input),
         }
     }
 
@@ -208,10 +209,7 @@ impl Reader {
 
     /// Says why the source has ended, if it broke or held nothing.
     fn finish(&mut self) -> Option<ReadError> {
-        let failure = match self.parser.as_mut()? {
-            Parser::Wthor(archive) => archive.bytes.take_failure(),
-            _ => self.input()?.window.take_failure(),
-        };
+        let failure = self.input()?.window.take_failure();
         self.parser = None;
         if failure.is_none() && self.place.record == 0 {
             self.remark(0, "it holds no game or position");
@@ -237,13 +235,13 @@ impl Iterator for Reader {
                 self.parser.take_if(|_| is_given_up);
             }
         }
-        let Some(mut found) = self.ahead.pop_front().or_else(|| self.read()) else {
-            return self.finish().map(Err);
+        let mut found = loop {
+            match self.ahead.pop_front().or_else(|| self.read()) {
+                Some(title) if title.is_title => self.remark(title.line, "skipped as a title"),
+                Some(found) => break found,
+                None => return self.finish().map(Err),
+            }
         };
-        while found.is_title {
-            self.remark(found.line, "skipped as a title");
-            found = self.ahead.pop_front().or_else(|| self.read())?;
-        }
         // The record comes after this error, which therefore is not counted as one.
         if let Some(mut fault) =
             self.input().and_then(|input| input.blemish.take_if(|_| found.record.is_ok()))

@@ -209,14 +209,10 @@ impl GameRecord {
         let mut tags: Vec<_> = self.komi.iter().map(|komi| Tag::new("Komi", komi.to_string())).collect();
         let clocks = [("", self.black_clock), ("Black", self.black_clock), ("White", self.white_clock)];
         for (side, clock) in if self.black_clock == self.white_clock { &clocks[..1] } else { &clocks[1..] } {
-            if let Some(clock) =
-                clock.filter(|clock| with_clocks && !(clock.main + clock.increment).is_zero())
-            {
+            if let Some(clock) = clock.filter(|one| with_clocks && !(one.main + one.increment).is_zero()) {
                 tags.push(Tag::new(format!("{side}TimeControl"), clock.to_string().trim_end_matches("+0")));
-                let grace = clock.grace.filter(|grace| !grace.is_zero());
-                tags.extend(
-                    grace.map(|grace| Tag::new(format!("{side}Grace"), grace.as_secs_f64().to_string())),
-                );
+                let grace = clock.grace.filter(|grace| !grace.is_zero()).map(|grace| grace.as_secs_f64());
+                tags.extend(grace.map(|grace| Tag::new(format!("{side}Grace"), grace.to_string())));
             }
         }
         [&tags[..], &self.tags].concat()
@@ -262,8 +258,6 @@ impl GameRecord {
 
 /// The length of the imposed opening, if `label` holds the word XOT.
 pub(super) fn xot_moves(label: &str) -> Option<usize> {
-    label
-        .split(|c: char| !c.is_alphanumeric())
-        .any(|word| word.eq_ignore_ascii_case("xot"))
-        .then_some(XOT_MOVES)
+    let mut words = label.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| word.eq_ignore_ascii_case("xot")).then_some(XOT_MOVES)
 }

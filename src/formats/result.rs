@@ -3,6 +3,14 @@
 use super::spelling::decimal;
 use crate::board::Color;
 
+/// Each ending in order, with its name, its letter in SGF, and the words by which a reason speaks of it.
+const ENDINGS: [(Ending, &str, &str, &str); 4] = [
+    (Ending::Resignation, "resignation", "R", "resign"),
+    (Ending::Time, "time", "T", "time"),
+    (Ending::Agreement, "agreement", "", "agree adjudicat"),
+    (Ending::Forfeit, "forfeit", "F", "forfeit illegal crash hang flood protocol disconnect abandon"),
+];
+
 /// Who won, and by how much.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GameResult {
@@ -31,12 +39,8 @@ impl GameResult {
             _ if text.eq_ignore_ascii_case("draw") => return (Some(Self::Margin(0.0)), None),
             _ => return (Self::parse_discs(text), None),
         };
-        let ending = match how.chars().next().map(|letter| letter.to_ascii_uppercase()) {
-            Some('R') => Some(Ending::Resignation),
-            Some('T') => Some(Ending::Time),
-            Some('F') => Some(Ending::Forfeit),
-            _ => None,
-        };
+        let letter = how.get(..1).map(str::to_ascii_uppercase);
+        let ending = ENDINGS.iter().find(|row| Some(row.2) == letter.as_deref()).map(|row| row.0);
         let sign = if winner == Color::Black { 1.0 } else { -1.0 };
         let margin = decimal(how).and_then(|margin| Self::from_margin(sign * margin));
         (margin.or(Some(Self::Winner(winner))), ending)
@@ -79,24 +83,17 @@ pub enum Ending {
 impl Ending {
     /// The word for it in JSON and PGN.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Resignation => "resignation",
-            Self::Time => "time",
-            Self::Agreement => "agreement",
-            Self::Forfeit => "forfeit",
-        }
+        ENDINGS[self as usize].1
+    }
+
+    pub(super) fn sgf_letter(self) -> Option<&'static str> {
+        Some(ENDINGS[self as usize].2).filter(|letter| !letter.is_empty())
     }
 
     /// The ending that a free-text reason speaks of.
     pub(super) fn from_words(reason: &str) -> Option<Self> {
-        const WORDS: [(&str, Ending); 4] = [
-            ("resign", Ending::Resignation),
-            ("time", Ending::Time),
-            ("agree adjudicat", Ending::Agreement),
-            ("forfeit illegal crash hang flood protocol disconnect abandon", Ending::Forfeit),
-        ];
         let reason = reason.to_ascii_lowercase();
         let is_mentioned = |words: &str| words.split(' ').any(|word| reason.contains(word));
-        WORDS.into_iter().find_map(|(words, ending)| is_mentioned(words).then_some(ending))
+        ENDINGS.into_iter().find_map(|(ending, .., words)| is_mentioned(words).then_some(ending))
     }
 }

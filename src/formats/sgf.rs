@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::dates;
 use super::error::{Fault, Parsed};
 use super::moves::{for_black, push_move, single_move};
-use super::play::{next_move_number, play_as};
+use super::play::{next_move_number, play_as, refuse_word};
 use super::record::{Dialect, GameRecord, Tag};
 use super::result::{Ending, GameResult};
 use super::spelling::{decimal, is_among};
@@ -38,24 +38,18 @@ pub(super) fn parse(properties: &[Property<'_>], rows: Rows) -> Parsed<GameRecor
 }
 
 /// Reads nodes up to a `)`. At a fork, the first branch goes on and the others are its variations.
-fn read_line(record: &mut GameRecord, mut rest: &[Property<'_>], rows: Rows, is_main: bool) -> Parsed<()> {
+fn read_line(record: &mut GameRecord, rest: &[Property<'_>], rows: Rows, is_main: bool) -> Parsed<()> {
     let length = rest.iter().position(|(key, _)| matches!(*key, "(" | ")")).unwrap_or(rest.len());
     for node in rest[..length].split(|(key, _)| *key == ";").filter(|node| !node.is_empty()) {
         read_node(record, node, rows, is_main)?;
     }
-    let (fork, mut is_first) = (record.game.moves().len(), true);
-    rest = &rest[length..];
-    while let Some(open) =
-        rest.iter().position(|(key, _)| matches!(*key, "(" | ")")).filter(|&at| rest[at].0 == "(")
-    {
-        let mut depth = 0;
-        let close = rest[open..].iter().position(|(key, _)| {
-            depth += i32::from(*key == "(") - i32::from(*key == ")");
-            depth == 0
-        });
-        let inside;
-        (inside, rest) = rest[open + 1..].split_at(close.unwrap_or(0));
-        if std::mem::take(&mut is_first) {
+    let (fork, mut depth) = (record.game.moves().len(), 0);
+    let trees = rest[length..].split_inclusive(|(key, _)| {
+        depth += i32::from(*key == "(") - i32::from(*key == ")");
+        depth == 0
+    });
+    for (index, inside) in trees.filter_map(|tree| tree.strip_prefix(&[("(", "")])).enumerate() {
+        if index == 0 {
             read_line(record, inside, rows, is_main)?;
         } else {
             let mut branch = record.branch(fork);
@@ -80,8 +74,7 @@ fn read_node(record: &mut GameRecord, node: &[Property<'_>], rows: Rows, is_main
             }
             _ => continue,
         };
-        let fault = || format!("move {}: {} is not a square of an 8x8 board", number(), excerpt(value));
-        let played = played.ok_or_else(fault)?;
+        let played = played.ok_or_else(|| refuse_word(&record.game, value))?;
         play_as(&mut record.game, if key == "B" { Color::Black } else { Color::White }, played)?;
         if node.len() == 1 {
             return Ok(());
@@ -248,11 +241,8 @@ fn write_annotations(text: &mut String, comment: &str, tags: &[Tag]) {
     for (key, tags) in &tags.iter().sorted_by_key(|tag| key(tag) == "XT").chunk_by(|tag| key(tag)) {
         *text += key;
         for Tag { name, value, .. } in tags {
-            text.extend([
-                "[",
-                &escape(&if key == "XT" { format!("{name}={value}") } else { value.clone() }),
-                "]",
-            ]);
+            let value = if key == "XT" { &format!("{name}={value}") } else { value };
+            text.extend(["[", &escape(value), "]"]);
         }
     }
     write_labels(text, &[("C", comment)], escape_lines);
@@ -284,10 +274,8 @@ fn write_root(record: &GameRecord) -> String {
 
 fn write_result(result: GameResult, ending: Option<Ending>) -> String {
     let Some(winner) = result.winner() else { return "0".into() };
-    let how = match (ending, result) {
-        (Some(Ending::Resignation), _) => "R".into(),
-        (Some(Ending::Time), _) => "T".into(),
-        (Some(Ending::Forfeit), _) => "F".into(),
+    let how = match (ending.and_then(Ending::sgf_letter), result) {
+        (Some(letter), _) => letter.into(),
         (_, GameResult::Margin(margin)) => margin.abs().to_string(),
         (_, GameResult::Winner(_)) => String::new(),
     };

@@ -7,6 +7,7 @@ use super::error::ReadError;
 use super::options::ReadOptions;
 use super::reader::{Reader, parse_game};
 use super::record::GameRecord;
+use super::spelling::is_among;
 use crate::openings::named_opening;
 
 /// A place to read games or positions from.
@@ -104,13 +105,12 @@ impl Source {
 
 /// Whether an argument that names no file is a game or part of one, rather than a wrong path.
 fn is_typed(text: &str) -> bool {
-    const WORDS: [&str; 10] = ["x", "o", "*", "b", "w", "black", "white", "pass", "pa", "ps"];
     let has_extension = Path::new(text).extension().and_then(OsStr::to_str).is_some_and(|found| {
         found.len() >= 3 && found.bytes().all(|byte| byte.is_ascii_alphabetic()) && found != "pass"
     });
     let like_moves = matches!(text.as_bytes(), [_, b'0'..=b'9', ..] | [b'0'..=b'9' | b'(' | b'[' | b'{', ..]);
     !has_extension
-        && (WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
+        && (is_among(text, "x o * b w black white pass pa ps")
             || like_moves
             || parse_game(text).is_ok()
             || (text.len() >= 16 && !text.contains(['/', '\\'])))

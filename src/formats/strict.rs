@@ -66,19 +66,21 @@ impl Strict {
         let is_board = || board::starts_plainly(line.as_bytes()) || board::find(line).is_some();
         let refusal =
             |expected: &str| Err(Fault::unrecognised(format!("{} is not {expected}", excerpt(line))));
-        Some(match (self.format, Numbering::named(self.format)) {
+        Some(match self.format {
             _ if is_comment(line.as_bytes()) || !(line.contains(char::is_alphanumeric) || is_board()) => {
                 return None;
             }
-            (format, _) if line.contains("(;") || line.starts_with("{\"") => refusal(format.name()),
-            (InputFormat::Transcript, _) => board::parse_line(line, side),
-            (InputFormat::Obf, _) if is_board() => board::parse_line(line, side),
-            (InputFormat::OpenSpiel, _) => numbers::read_column(line, &mut self.input),
-            (InputFormat::Csv, _) if self.table.is_none() => {
+            format if line.contains("(;") || line.starts_with("{\"") => refusal(format.name()),
+            InputFormat::Transcript => board::parse_line(line, side),
+            InputFormat::Obf if is_board() => board::parse_line(line, side),
+            InputFormat::OpenSpiel => numbers::read_column(line, &mut self.input),
+            InputFormat::Csv if self.table.is_none() => {
                 refusal("a header that names a column of moves or boards")
             }
-            (_, Some(numbering)) => numbering.parse(line),
-            (format, _) => refusal(format.name()),
+            InputFormat::Indices => Numbering::Indices.parse(line),
+            InputFormat::RowColumn => Numbering::RowColumn.parse(line),
+            InputFormat::Tokens => Numbering::Tokens.parse(line),
+            format => refusal(format.name()),
         })
     }
 }

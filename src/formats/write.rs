@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::options::Format;
-use super::record::{GameRecord, Note};
+use super::record::{GameRecord, Note, Tag};
 use super::{board, ggf, json, pgn, sgf};
 use crate::board::{Move, Position};
 
@@ -44,6 +44,7 @@ impl Format {
         let passes = || notes.iter().zip(record.game.moves()).filter(|(_, played)| **played == Move::Pass);
         let has_result =
             record.ending.is_some() || (record.stated_result.is_some() && !record.game.position().is_over());
+        let is_lost = |mark: &Tag| is_plain || is_ggf || (self == Self::Pgn && mark.name != "NAG");
         let parts = [
             ("names", is_bare && [black, white].iter().any(|name| !name.is_empty())),
             ("labels", is_bare && [event, site, date].iter().any(|text| !text.is_empty())),
@@ -60,11 +61,7 @@ impl Format {
             ("comments on moves", (is_plain || is_ggf) && any(|note| !note.comment.is_empty())),
             ("scores", is_plain && any(|note| note.eval.is_some())),
             ("times", is_plain && any(|note| note.time.is_some())),
-            ("marks on moves", (is_plain || is_ggf) && any(|note| !note.tags.is_empty())),
-            (
-                "marks on moves",
-                self == Self::Pgn && any(|note| note.tags.iter().any(|tag| tag.name != "NAG")),
-            ),
+            ("marks on moves", notes.iter().flat_map(|note| &note.tags).any(is_lost)),
             ("notes on passes", self == Self::Sgf && passes().any(|(note, _)| *note != Note::default())),
         ];
         parts.into_iter().filter_map(|(name, is_omitted)| is_omitted.then_some(name)).collect()

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 
 use super::error::{Fault, Parsed};
-use super::input::Bytes;
+use super::input::Input;
 use super::numbers::Numbering;
 use super::record::{GameRecord, xot_moves};
 use super::result::GameResult;
@@ -64,29 +64,23 @@ impl NameFiles {
 
 /// A games file being read.
 pub(super) struct Archive {
-    pub bytes: Bytes,
-    remaining: u32,
+    pub input: Input,
+    /// How many more games the header counts, until the end of the file has been reached.
+    remaining: Option<u32>,
     year: u16,
     /// The empties from which the theoretical scores were solved; 0 if the header does not say.
     depth: u8,
     players: Vec<Vec<u8>>,
     tournaments: Vec<Vec<u8>>,
-    encoding: Option<&'static Encoding>,
-    ended: bool,
 }
 
 impl Archive {
     /// Reads the header, and the name files that go with the source `name`. Remarks come with it.
-    pub fn open(
-        mut bytes: Bytes,
-        name: &str,
-        files: &NameFiles,
-        encoding: Option<&'static Encoding>,
-    ) -> Parsed<(Self, Vec<String>)> {
-        let header = <[u8; HEADER_BYTES]>::try_from(bytes.peek(HEADER_BYTES));
+    pub fn open(mut input: Input, name: &str, files: &NameFiles) -> Parsed<(Self, Vec<String>)> {
+        let header = <[u8; HEADER_BYTES]>::try_from(input.peek(HEADER_BYTES));
         let [_, _, _, _, a, b, c, d, _, _, year_low, year_high, size, kind, depth, _] =
             header.map_err(|_| "the WTHOR header is cut short")?;
-        bytes.consume(HEADER_BYTES);
+        input.window.consume(HEADER_BYTES);
         if !matches!(size, 0 | 8) {
             return Err(Fault::other_size(size));
         } else if kind != 0 {
@@ -99,30 +93,28 @@ impl Archive {
                 list.and_then(|list| files.names(list, width)).unwrap_or_default()
             });
         let (remaining, year) = (u32::from_le_bytes([a, b, c, d]), u16::from_le_bytes([year_low, year_high]));
-        Ok((Self { bytes, remaining, year, depth, players, tournaments, encoding, ended: false }, remarks))
+        Ok((Self { input, remaining: Some(remaining), year, depth, players, tournaments }, remarks))
     }
 
     pub fn read(&mut self) -> Option<Parsed<GameRecord>> {
-        if self.ended {
-            return None;
-        }
-        let length = self.bytes.peek(GAME_BYTES).len();
-        self.ended = self.remaining == 0 || length < GAME_BYTES;
-        if self.remaining == 0 {
+        let (remaining, length) = (self.remaining.take()?, self.input.peek(GAME_BYTES).len());
+        if remaining == 0 {
             return (length > 0)
                 .then(|| Err("the file goes on after the games that its header counts".into()));
-        } else if self.ended {
-            let fault = format!("the file is cut short: its header counts {} more games", self.remaining);
-            return Some(Err(fault.into()));
+        } else if length < GAME_BYTES {
+            return Some(Err(
+                format!("the file is cut short: its header counts {remaining} more games").into()
+            ));
         }
-        let record = self.parse(&self.bytes.available()[..GAME_BYTES]);
-        self.bytes.consume(GAME_BYTES);
-        self.remaining -= 1;
+        let record = self.parse(&self.input.window.available()[..GAME_BYTES]);
+        self.input.window.consume(GAME_BYTES);
+        self.remaining = Some(remaining - 1);
         Some(record)
     }
 
     fn parse(&self, bytes: &[u8]) -> Parsed<GameRecord> {
-        let encoding = self.encoding.unwrap_or(WINDOWS_1252);
+        let named = self.input.options.encoding;
+        let encoding = named.map_or(WINDOWS_1252, |named| named.0);
         let name = |names: &[Vec<u8>], at: usize| -> Parsed<String> {
             let index = u16::from_le_bytes([bytes[at], bytes[at + 1]]);
             let Some(name) = names.get(usize::from(index)) else { return Ok(format!("#{index}")) };
@@ -144,7 +136,7 @@ impl Archive {
             theoretical: is_solved.then(|| (empties, margin(theory))),
             ..GameRecord::default()
         };
-        if self.encoding.is_none()
+        if named.is_none()
             && [&record.event, &record.black, &record.white].iter().any(|name| !name.is_ascii())
         {
             record.remarks.push("WTHOR's names are read as Latin-1: for any other, use --encoding".into());

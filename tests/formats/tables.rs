@@ -51,6 +51,12 @@ fn a_bad_row_does_not_hide_the_next() {
 }
 
 #[test]
+fn moves_come_from_their_own_column_in_any_notation() {
+    assert_faulty(&format!("moves,line\n5,{TIGER}"), &[], "a column named moves");
+    assert_eq!(assert_reads("moves,black\n(;GM[2];B[fe]),Ann", &["f5"]).names(), ["Ann/"]);
+}
+
+#[test]
 fn an_id_and_a_winner_are_kept() {
     let records =
         read(format!("id,black,white,winner,moves\n007,Ann,Bo,Bo,{TIGER}\n{{\"id\":7,\"moves\":\"f5\"}}"))

@@ -1,7 +1,7 @@
 //! What Othello Quest, Egaroucid and `flank match` put in the games that they save.
 
 use itertools::Itertools;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::board::{Color, Game, Position};
 use crate::clock::parse_seconds;
@@ -43,13 +43,16 @@ pub(super) fn read_quest_status(record: &mut GameRecord, moves: &Value) {
 }
 
 /// Egaroucid keeps each position of a game under its number of discs.
-pub(super) fn is_egaroucid(object: &Map<String, Value>) -> bool {
-    object.iter().any(|(key, node)| key.parse::<u8>().is_ok() && node.get("board_player").is_some())
+fn egaroucid_nodes(object: &Value) -> impl Iterator<Item = (u8, &Value)> {
+    object.as_object().into_iter().flatten().filter_map(|(key, node)| Some((key.parse().ok()?, node)))
 }
 
-pub(super) fn read_egaroucid(object: &Map<String, Value>) -> Parsed<Game> {
-    let nodes = object.iter().filter_map(|(key, node)| Some((key.parse::<u8>().ok()?, node)));
-    let mut positions = nodes.sorted_by_key(|&(discs, _)| discs).map(|(discs, node)| {
+pub(super) fn is_egaroucid(object: &Value) -> bool {
+    egaroucid_nodes(object).any(|(_, node)| node.get("board_player").is_some())
+}
+
+pub(super) fn read_egaroucid(object: &Value) -> Parsed<Game> {
+    let mut positions = egaroucid_nodes(object).sorted_by_key(|&(discs, _)| discs).map(|(discs, node)| {
         egaroucid_position(node).ok_or_else(|| format!("the position with {discs} discs is not a board"))
     });
     let mut game = Game::from_position(positions.next().ok_or("the game has no position")??);
@@ -71,10 +74,6 @@ pub(super) fn read_egaroucid(object: &Map<String, Value>) -> Parsed<Game> {
 fn egaroucid_position(node: &Value) -> Option<Position> {
     let discs = |key: &str| node[key].as_u64().or(node[key].as_i64().map(i64::cast_unsigned));
     let side = if node["player"].as_u64()? == 0 { Color::Black } else { Color::White };
-    Position::from_bitboards(
-        discs("board_player")?.reverse_bits(),
-        discs("board_opponent")?.reverse_bits(),
-        side,
-    )
-    .ok()
+    let (mover, opponent) = (discs("board_player")?, discs("board_opponent")?);
+    Position::from_bitboards(mover.reverse_bits(), opponent.reverse_bits(), side).ok()
 }

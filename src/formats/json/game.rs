@@ -1,7 +1,7 @@
 //! The game in one JSON value.
 
 use itertools::Itertools;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{apps, own};
 use crate::board::Color;
@@ -18,14 +18,11 @@ use crate::sys::text::excerpt;
 struct Members<'a>(Vec<(Field, &'a str, &'a Value)>);
 
 impl<'a> Members<'a> {
-    fn of(object: &'a Map<String, Value>) -> Self {
-        let named = object.iter().map(|(key, value)| (Field::named(key), &**key, value));
-        Self(
-            named
-                .sorted_by_key(|&(rank, ..)| rank)
-                .map(|((field, _), key, value)| (field, key, value))
-                .collect(),
-        )
+    fn of(object: &'a Value) -> Self {
+        let members = object.as_object().into_iter().flatten();
+        let ranked =
+            members.map(|(key, value)| (Field::named(key), &**key, value)).sorted_by_key(|one| one.0);
+        Self(ranked.map(|((field, _), key, value)| (field, key, value)).collect())
     }
 
     fn values(&self, wanted: Field) -> impl Iterator<Item = &'a Value> {
@@ -62,9 +59,9 @@ impl<'a> Members<'a> {
 pub(super) fn is_game(value: &Value) -> bool {
     match value {
         Value::Object(_) if value["format"] == own::FORMAT => true,
-        Value::Object(object) => {
-            let members = Members::of(object);
-            members.moves().is_some() || members.board().is_some() || apps::is_egaroucid(object)
+        Value::Object(_) => {
+            let members = Members::of(value);
+            members.moves().is_some() || members.board().is_some() || apps::is_egaroucid(value)
         }
         Value::Array(list) => list.first().is_some_and(|first| is_one_move(first) && !first.is_number()),
         _ => false,
@@ -90,33 +87,27 @@ pub(super) fn holds_games(value: &Value) -> bool {
 
 /// `side` is to move on a board that does not say.
 pub(super) fn parse(value: &Value, side: Option<Color>) -> Parsed<GameRecord> {
-    let object = match value {
-        Value::Object(object) => object,
+    let members = match value {
+        Value::Object(_) => Members::of(value),
         Value::String(text) if text.trim().is_empty() => return Err(Fault::unknown(text)),
         Value::String(_) | Value::Array(_) => {
             return fields::parse_game(None, Some(&moves_text(value)?), side);
         }
         _ => return Err(Fault::unknown(&value.to_string())),
     };
-    let members = Members::of(object);
     let id = members.values(Field::Id).find(|id| !id.is_null()).map(|id| match id {
         Value::String(text) => RecordId::Text(text.clone()),
         // Data frames write whole numbers as `7.0`.
         _ => (id.to_string().trim_end_matches(".0").parse())
             .map_or(RecordId::Text(id.to_string()), RecordId::Number),
     });
-    match parse_object(value, object, &members, side) {
+    match parse_object(value, &members, side) {
         Ok(record) => Ok(GameRecord { id, ..record }),
         Err(fault) => Err(fault.of(id)),
     }
 }
 
-fn parse_object(
-    value: &Value,
-    object: &Map<String, Value>,
-    members: &Members<'_>,
-    side: Option<Color>,
-) -> Parsed<GameRecord> {
+fn parse_object(value: &Value, members: &Members<'_>, side: Option<Color>) -> Parsed<GameRecord> {
     let (format, known) = (value["format"].as_str().unwrap_or_default(), [own::FORMAT, apps::MATCH_FORMAT]);
     if format.starts_with("flank-") && !known.contains(&format) {
         let (format, known) = (excerpt(format), known.join(" and "));
@@ -124,16 +115,15 @@ fn parse_object(
     }
     check_variant(value)?;
     // In flank's games `board` is the last position, and in its analyses `moves` are alternatives.
-    let is_own =
-        format == own::FORMAT || object.contains_key("transcript") && object.contains_key("finished");
+    let is_own = format == own::FORMAT || value.get("transcript").and(value.get("finished")).is_some();
     let start = if is_own { value["start"].as_str().map(str::to_owned) } else { members.board() };
     let is_analysis = start.is_some() && !is_own && value["moves"][0].get("score").is_some();
     let moves = members.moves().filter(|_| !is_analysis);
     let stated_side = members.values(Field::Side).find_map(|side| side_to_move(&fold(side.as_str()?)));
     // Othello Quest keeps an imposed opening apart from the moves.
     let imposed = moves_text(&value["position"]["startPos"])?;
-    let mut record = if apps::is_egaroucid(object) {
-        apps::read_egaroucid(object)?.into()
+    let mut record = if apps::is_egaroucid(value) {
+        apps::read_egaroucid(value)?.into()
     } else if start.is_some() || moves.is_some() {
         let text = format!("{imposed} {}", moves_text(moves.unwrap_or(&Value::Null))?);
         fields::parse_game(start.as_deref(), Some(&text), stated_side.filter(|_| !is_own).or(side))?
@@ -151,7 +141,7 @@ fn parse_object(
         own::read(&mut record, value)?;
     } else if format == apps::MATCH_FORMAT {
         apps::read_match(&mut record, value);
-    } else if !object.contains_key("score") {
+    } else if value.get("score").is_none() {
         let keys = ["depth", "level", "nodes", "move_time", "movetime"];
         record.search_key = keys.into_iter().find(|&key| !value[key].is_null());
     }

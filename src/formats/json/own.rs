@@ -68,22 +68,15 @@ impl Annotations {
         let noted = record.notes.iter().enumerate().filter(|(_, note)| **note != Note::default());
         let notes = noted.map(|(ply, note)| {
             let Note { eval, time, comment, tags } = note.clone();
-            Self {
-                ply: Some(ply),
-                eval,
-                seconds: time.map(|time| time.as_secs_f64()),
-                comment,
-                tags,
-                ..Self::default()
-            }
+            let seconds = time.map(|time| time.as_secs_f64());
+            Self { ply: Some(ply), eval, seconds, comment, tags, ..Self::default() }
         });
+        let variation = |ply, branch: GameRecord| {
+            let line = branch.game.moves().iter().skip(ply).filter_map(|played| played.square()).join("");
+            Self { ply: Some(ply), line: Some(line), ..Self::of(&branch) }
+        };
         let plies = record.variations.iter().map(|variation| variation.at).sorted().dedup();
-        let variations = plies.flat_map(|ply| record.branches(ply).map(move |branch| (ply, branch))).map(
-            |(ply, branch)| {
-                let line = branch.game.moves().iter().skip(ply).filter_map(|played| played.square()).join("");
-                Self { ply: Some(ply), line: Some(line), ..Self::of(&branch) }
-            },
-        );
+        let variations = plies.flat_map(|ply| record.branches(ply).map(move |one| variation(ply, one)));
         let (comment, tags) = (record.comment.clone(), record.all_tags(true));
         Self { comment, tags, notes: notes.collect(), variations: variations.collect(), ..Self::default() }
     }

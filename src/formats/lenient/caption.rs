@@ -22,13 +22,8 @@ pub(super) struct Caption {
 
 impl Caption {
     pub fn of(values: &[(Field, &str)]) -> Self {
-        Self {
-            values: values
-                .iter()
-                .map(|&(field, value)| (field, format!("{field:?}"), value.into()))
-                .collect(),
-            side: None,
-        }
+        let labelled = |&(field, value): &(Field, &str)| (field, format!("{field:?}"), value.into());
+        Self { values: values.iter().map(labelled).collect(), side: None }
     }
 
     /// A line such as `Black: Ann  White: Bo`, if its first label is known.
@@ -42,11 +37,7 @@ impl Caption {
             && let Some((value, name)) = before.trim_end().rsplit_once(char::is_whitespace)
             && let Some(next) = known(name).filter(|_| !matches!(field, Field::Comment | Field::Hint))
         {
-            values.push((
-                field,
-                label.to_owned(),
-                value.trim_end_matches([',', ';', '/', '|', ' ']).to_owned(),
-            ));
+            values.push((field, label.into(), value.trim_end_matches([',', ';', '/', '|', ' ']).into()));
             (field, label, rest) = (next, name, after);
         }
         values.push((field, label.to_owned(), rest.to_owned()));

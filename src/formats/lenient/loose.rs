@@ -129,11 +129,7 @@ impl Loose {
             }
             Kind::Rule => {}
             _ => {
-                if line
-                    .text
-                    .parse()
-                    .is_ok_and(|number| Numbering::opened_by(number) == Some(Numbering::Indices))
-                {
+                if line.text.parse().ok().and_then(Numbering::opened_by) == Some(Numbering::Indices) {
                     let advice = "a lone number is no game: for one square a line, use --from openspiel";
                     found.record = Err(Fault::unrecognised(advice));
                 }
@@ -194,10 +190,8 @@ impl Loose {
         // An OBF line is complete at its semicolon.
         let may_go_on = !options.asks && !text.contains(';');
         let mut side = side_to_move(label).or(self.captions.side);
-        if may_go_on
-            && side.is_none()
-            && matches!(Cells::scan(text), Cells { count: 64, length, .. } if length == text.len())
-        {
+        let is_bare = |cells: Cells| cells.count == 64 && cells.length == text.len();
+        if may_go_on && side.is_none() && is_bare(Cells::scan(text)) {
             side = self.take_side();
         }
         let mut record = board::parse(text, side.or(options.side))?;
@@ -247,10 +241,8 @@ impl Loose {
             }
         }
         let above = self.above.take().filter(|(line, _)| matches!(line.kind, Kind::Board(_)));
-        if record
-            .as_ref()
-            .is_ok_and(|record| above.is_some_and(|(_, board)| board == Some(record.game.position())))
-        {
+        let drawn = record.as_ref().ok().map(|record| record.game.position());
+        if drawn.is_some() && above.is_some_and(|(_, board)| board == drawn) {
             self.captions = Caption::default();
             return None;
         }
@@ -281,11 +273,9 @@ impl Loose {
                 && (caption.side.is_none() || is_last)
         };
         for _ in 0..count {
-            match self
-                .queue
-                .lines
-                .pop_front_if(|line| matches!(&line.kind, Kind::Caption(one) if is_ours(captions, one)))
-            {
+            let is_taken =
+                |line: &mut Line| matches!(&line.kind, Kind::Caption(one) if is_ours(captions, one));
+            match self.queue.lines.pop_front_if(is_taken) {
                 Some(Line { kind: Kind::Caption(caption), .. }) => captions.add(caption),
                 _ => return false,
             }

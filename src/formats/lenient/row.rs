@@ -91,11 +91,8 @@ impl Row {
         let is_remark = !has_numbers
             && Cells::scan(beside).count < 4
             && (is_set_off || side_and_moves(beside).is_some() || side_to_move(beside).is_some());
-        (beside.is_empty() || is_remark).then(|| Self {
-            label: label.or(right_label),
-            cells,
-            beside: beside.to_owned(),
-        })
+        let label = label.or(right_label);
+        (beside.is_empty() || is_remark).then(|| Self { label, cells, beside: beside.to_owned() })
     }
 
     pub fn has_numbers(&self) -> bool {
