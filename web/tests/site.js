@@ -23,5 +23,7 @@ export async function serveSite(t, folder, port = 0, intercept = () => false) {
   await once(server.listen(port, "127.0.0.1"), "listening");
   const stop = () => (server.closeAllConnections(), new Promise((resolve) => server.close(resolve)));
   t.after(stop);
-  return { url: `http://127.0.0.1:${server.address().port}${PREFIX}`, stop };
+  const { port: given } = server.address();
+  const restart = () => serveSite(t, folder, given, intercept);
+  return { url: `http://127.0.0.1:${given}${PREFIX}`, stop, restart };
 }
