@@ -79,12 +79,15 @@ pub(super) fn read(
     let (bytes, mut lost) = (input.peek(length), None);
     let whole =
         str::from_utf8(bytes).ok().filter(|_| declared.is_none_or(|one| one == UTF_8) || bytes.is_ascii());
-    let encoding = declared.unwrap_or(UTF_8);
-    let decode = |(key, value): &Place| {
-        let decoded = || encoding.decode_without_bom_handling_and_without_replacement(&bytes[value.clone()]);
-        let text = whole.and_then(|text| text.get(value.clone())).map(Cow::Borrowed).or_else(decoded);
-        lost = lost.or(text.is_none().then_some(*key));
-        text.unwrap_or_default()
+    let decode = |(key, value): &Place| match whole.and_then(|text| text.get(value.clone())) {
+        Some(text) => Cow::Borrowed(text),
+        None => (declared
+            .unwrap_or(UTF_8)
+            .decode_without_bom_handling_and_without_replacement(&bytes[value.clone()]))
+        .unwrap_or_else(|| {
+            lost = lost.or(Some(*key));
+            Cow::Borrowed("")
+        }),
     };
     let values: Vec<_> = places.iter().map(decode).collect();
     let record =
