@@ -41,7 +41,11 @@ fn the_examples_in_the_readme_work() {
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
     };
-    std::os::unix::fs::symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"), folder.path().join("examples")).unwrap();
+    std::os::unix::fs::symlink(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/examples"),
+        folder.path().join("examples"),
+    )
+    .unwrap();
 
     let mut commands = 0;
     for block in include_str!("../README.md").split("```").skip(1).step_by(2) {

@@ -105,6 +105,7 @@ impl Field {
                 match result.or_else(|| winner(record, value, self == Self::Winner)) {
                     // This is PGN's unknown result, and not a black disc.
                     _ if value == "*" => {}
+                    _ if value == "0-0" => record.add_tag("Termination", "double default"),
                     Some(result) => record.stated_result = record.stated_result.or(Some(result)),
                     None => record.add_tag(name, value),
                 }

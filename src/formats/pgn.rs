@@ -136,7 +136,7 @@ impl Draft {
                 self.depth += text.matches('(').count() as isize - text.matches(')').count() as isize;
                 let result = GameResult::parse_discs(last).filter(|_| self.depth <= 0);
                 (self.has_moves, self.has_result) =
-                    (true, result.is_some() || (last == "*" && self.depth <= 0));
+                    (true, result.is_some() || (matches!(last, "*" | "0-0") && self.depth <= 0));
                 self.record.stated_result = self.record.stated_result.or(result);
             }
             line = "";

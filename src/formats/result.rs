@@ -51,6 +51,8 @@ impl GameResult {
         match (black.trim(), white.trim()) {
             ("1", "0") => Some(Self::Winner(Color::Black)),
             ("0", "1") => Some(Self::Winner(Color::White)),
+            // A double default is no draw.
+            ("0", "0") => None,
             ("1/2", "1/2") | ("0.5", "0.5") | ("½", "½") => Some(Self::Margin(0.0)),
             (black, white) => {
                 let (black, white) =

@@ -95,6 +95,7 @@ fn read_node(record: &mut GameRecord, node: &[Property<'_>], rows: Rows, is_main
                 return Err(Fault::other_variant(value));
             }
             ("RE", _) if value.trim() == "0" => record.stated_result = Some(GameResult::Margin(0.0)),
+            ("RE", _) if value.trim().eq_ignore_ascii_case("void") => record.add_tag("Termination", "void"),
             ("RE", _) => (record.stated_result, record.ending) = GameResult::parse(value.trim()),
             ("C", _) => record.add_comment(last, &unescape(value)),
             // The value is Black's. `XS`, the seconds that the move took, is flank's own.

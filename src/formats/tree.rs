@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use arrayvec::ArrayString;
-use encoding_rs::{BIG5, EUC_KR, GB18030, GBK, SHIFT_JIS, UTF_8};
+use encoding_rs::{BIG5, EUC_KR, GB18030, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8};
 
 use super::dates;
 use super::error::{Fault, MAX_NESTING, MAX_RECORD_BYTES, Parsed};
@@ -135,8 +135,14 @@ fn scan(input: &mut Input) -> Parsed<(Vec<Place>, Declared)> {
                 if &key == "CA" && input.encoding.is_none() {
                     let label =
                         String::from_utf8_lossy(&input.peek(value.end)[at..]).trim().parse::<Encoding>();
-                    declared =
-                        label.ok().map(|label| label.0).filter(|encoding| encoding.is_ascii_compatible());
+                    declared = label.ok().map(|label| label.0);
+                    // Its letters are made of ASCII bytes, brackets included, so only a whole file can be decoded.
+                    if declared == Some(ISO_2022_JP) {
+                        return Err(Fault::undecodable(
+                            "CA names ISO-2022-JP, which must hold for the whole file",
+                        ));
+                    }
+                    declared.take_if(|encoding| !encoding.is_ascii_compatible());
                 }
                 at = value.end + 1;
                 places.push((key, value));

@@ -73,6 +73,12 @@ impl GameRecord {
             let mut variations: Vec<_> = branch.variations.extract_if(.., |inner| inner.at > at).collect();
             variations.iter_mut().for_each(|inner| inner.at -= at);
             self.variations.push(Variation { at, moves, notes, variations });
+        } else {
+            // A branch of words alone is a comment on the move before it.
+            self.add_comment(None, &branch.comment);
+            for (index, note) in branch.notes.iter().enumerate().take(self.game.moves().len()) {
+                self.add_comment(Some(index), &note.comment);
+            }
         }
         // Alternatives to its first move are alternatives to this line's.
         self.variations.append(&mut branch.variations);

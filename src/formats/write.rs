@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::options::Format;
 use super::record::{GameRecord, Note, Tag};
+use super::result::{Ending, GameResult};
 use super::{board, ggf, json, pgn, sgf};
 use crate::board::{Move, Position};
 
@@ -45,10 +46,20 @@ impl Format {
         let has_result =
             record.ending.is_some() || (record.stated_result.is_some() && !record.game.position().is_over());
         let is_lost = |mark: &Tag| is_plain || is_ggf || (self == Self::Pgn && mark.name != "NAG");
+        let drops_margin = match (self, record.result()) {
+            (Self::Pgn, Some(GameResult::Margin(margin))) => {
+                margin % 2.0 != 0.0 && !record.game.position().is_over()
+            }
+            (Self::Sgf | Self::OthelloTk, Some(GameResult::Margin(_))) => {
+                record.ending.and_then(Ending::sgf_letter).is_some()
+            }
+            _ => false,
+        };
         let parts = [
             ("names", is_bare && [black, white].iter().any(|name| !name.is_empty())),
             ("labels", is_bare && [event, site, date].iter().any(|text| !text.is_empty())),
             ("results", is_bare && has_result),
+            ("margins", drops_margin),
             ("imposed openings", is_bare && record.opening > 0),
             ("clocks", is_bare && record.black_clock.or(record.white_clock).is_some()),
             ("komi", is_bare && record.komi.is_some()),

@@ -192,6 +192,11 @@ impl Output {
         &self.path
     }
 
+    /// Whether writing would replace a file, and the user has not given `--overwrite`.
+    pub fn is_guarded(&self) -> bool {
+        !overwrites() && matches!(&self.target, Target::File(file) if file.exists())
+    }
+
     /// Replaces the file with `bytes`.
     pub fn write(&self, bytes: &[u8]) -> Result<(), OutputError> {
         self.replace(|file| file.write_all(bytes))

@@ -165,9 +165,10 @@ fn an_output_replaces_only_its_own_kind_unless_told_to_overwrite() {
 }
 
 #[test]
-fn neither_one_game_nor_none_replaces_a_collection() {
+fn neither_one_game_nor_none_nor_a_part_replaces_a_collection() {
     for slip in [
         r#""$0" convert f5d6 --to sgf --out all.sgf"#,
+        r#""$0" convert f5d6 f5f6 f5f4 missing.pgn --to sgf --out all.sgf"#,
         r#""$0" convert game --player Nobody --to sgf --out all.sgf"#,
         r#"printf 'loadsgf all.sgf\nprintsgf all.sgf\n' | "$0" gtp"#,
         r#"echo 'save all.sgf' | "$0" play --level 1 --load all.sgf"#,

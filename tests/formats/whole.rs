@@ -179,3 +179,39 @@ fn columns_and_captions_with_no_field_become_tags() {
     assert_eq!(record.tags, [Tag::new("Result", "adjourned"), Tag::new("Round", "2")]);
     assert_eq!(record.comment, "a close game\nthat I lost");
 }
+
+#[test]
+fn a_position_in_json_may_be_given_by_its_moves() {
+    let text = "{\"id\":1,\"position\":\"f5d6\",\"moves\":\"c3\"}\n{\"id\":2,\"position\":\"f5\"}\n{\"id\":3,\"position\":\"tiger\"}";
+    let outcome = read(text);
+    assert!(
+        outcome.errors.is_empty() && outcome.records.iter().all(|record| record.id.is_some()),
+        "{outcome:?}"
+    );
+    let ends: Vec<_> = outcome.records.iter().map(|record| record.game.position()).collect();
+    assert_eq!(ends, ["f5d6c3", "f5", TIGER].map(|moves| flank::parse_game(moves).unwrap().game.position()));
+}
+
+#[test]
+fn a_python_dictionary_is_bad_json_and_lends_the_next_game_nothing() {
+    let outcome = read("{'id': 9, 'moves': 'f5'}\nf5d6\n");
+    assert!(outcome.messages()[0].contains("bad JSON"), "{outcome:?}");
+    assert_eq!((outcome.games(), &outcome.records[0].id), (vec!["f5d6".into()], &None));
+}
+
+#[test]
+fn a_variation_of_words_alone_becomes_a_comment() {
+    assert_eq!(read("(;GM[2];B[f5](;W[d6])(;C[only words]))").records[0].notes[0].comment, "only words");
+}
+
+#[test]
+fn a_result_that_a_format_cannot_hold_is_named_and_a_double_default_is_no_draw() {
+    assert_eq!(Format::Pgn.omits(&read("(;GM[2]RE[B+3];B[f5])").records[0]), ["margins"]);
+    assert_eq!(read("[Result \"0-0\"]\n\n1. f5 0-0").records[0].result(), None);
+}
+
+#[test]
+fn a_declared_encoding_that_needs_the_whole_file_is_refused_by_name() {
+    let messages = read("(;GM[2]CA[ISO-2022-JP]PB[\x1b$B9bM|\x1b(B];B[f5])").messages();
+    assert!(messages[0].contains("ISO-2022-JP") && messages[0].contains("--encoding"), "{messages:?}");
+}

@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
         terminal.clear();
         totals.map_err(|error| match (error, self.out) {
             (BatchError::Refused(refusal), Some(path)) => anyhow::anyhow!(
-                "cannot resume {}: {refusal}. It is left as it is: repeat the earlier command, name another \
+                "cannot resume {}: {refusal}. It is left as it is: repeat the earlier command with the flank that ran it, name another \
                  file, or add --overwrite to start again",
                 path.display()
             ),

@@ -60,9 +60,18 @@ pub(super) fn run(args: &Args) -> Outcome {
 
     let shows_results = out.is_none() && io::stdout().is_terminal();
     let terminal = if shows_results { Terminal::without_bar() } else { Terminal::with_bar(&selection) };
-    let mut conversion = Conversion { selection: &selection, to: args.to, terminal, written: 0, faults: 0 };
+    let mut conversion = Conversion {
+        selection: &selection,
+        to: args.to,
+        terminal,
+        written: 0,
+        faults: 0,
+        has_lost_source: false,
+    };
     let result = match out {
-        Some(out) => out.replace(|file| conversion.fill_file(file)).map_err(anyhow::Error::from),
+        Some(out) => {
+            out.replace(|file| conversion.fill_file(file, out.is_guarded())).map_err(anyhow::Error::from)
+        }
         None => {
             let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
             conversion
@@ -81,14 +90,19 @@ struct Conversion<'a> {
     terminal: Arc<Terminal>,
     written: u64,
     faults: u64,
+    has_lost_source: bool,
 }
 
 impl Conversion<'_> {
-    /// A mistyped input leaves no empty file behind.
-    fn fill_file(&mut self, file: &mut dyn Write) -> io::Result<()> {
+    /// A mistyped input leaves no empty file behind, and no `guarded` file with fewer games than were meant.
+    fn fill_file(&mut self, file: &mut dyn Write, guarded: bool) -> io::Result<()> {
         self.write(file, false)?;
         if self.written == 0 && self.faults > 0 {
             return Err(io::Error::other("no game could be read, so it is left as it was"));
+        } else if guarded && self.has_lost_source {
+            return Err(io::Error::other(
+                "an input could not be read, so it is left as it was; --overwrite replaces it",
+            ));
         }
         Ok(())
     }
@@ -109,6 +123,7 @@ impl Conversion<'_> {
                 Err(error) => {
                     self.terminal.remark(&error.to_string());
                     self.faults += 1;
+                    self.has_lost_source |= error.is_about_source();
                 }
             }
             if prompt {

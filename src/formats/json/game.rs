@@ -12,6 +12,7 @@ use crate::formats::record::{GameRecord, RecordId};
 use crate::formats::result::GameResult;
 use crate::formats::spelling::{color_of, decimal, fold, is_among, side_to_move};
 use crate::formats::{board, dates};
+use crate::openings::named_opening;
 use crate::sys::text::excerpt;
 
 /// The members of an object, in the order of their fields and then of their names' ranks.
@@ -29,7 +30,8 @@ impl<'a> Members<'a> {
         self.0.iter().filter(move |(field, ..)| *field == wanted).map(|&(.., value)| value)
     }
 
-    /// A number here is a count of the moves. Othello Quest has them inside its `position`.
+    /// A number here is a count of the moves. Othello Quest has them inside its `position`, and a
+    /// position may itself be given as moves.
     fn moves(&self) -> Option<&'a Value> {
         let nested = self.values(Field::Board).map(|position| &position["moves"]);
         let is_count = |value: &Value| value.as_str().is_some_and(|text| text.parse::<u8>().is_ok());
@@ -37,12 +39,20 @@ impl<'a> Members<'a> {
         let is_moves = |value: &&Value| {
             (value.is_string() && !is_count(value)) || (value.is_array() && !is_list_of_games(value))
         };
-        self.values(Field::Moves).chain(nested).find(is_moves)
+        self.values(Field::Moves)
+            .chain(nested)
+            .find(is_moves)
+            .or_else(|| self.values(Field::Board).find(|value| is_line(value)))
     }
 
     /// One text, or a list of rows or of squares, in which an empty square may be blank.
     fn board(&self) -> Option<String> {
         self.values(Field::Board).find_map(|value| match value {
+            // Other moves go on from it.
+            Value::String(text) if is_line(value) && self.moves() != Some(value) => {
+                let line = fields::parse_game(None, Some(text), None);
+                Some(line.map_or_else(|_| text.clone(), |line| line.game.position().to_string()))
+            }
             Value::String(text) => board::is_attempted(&fold(text)).then(|| text.clone()),
             Value::Array(_) => {
                 let text = ["\"\"", "\" \"", "null"]
@@ -53,6 +63,14 @@ impl<'a> Members<'a> {
             _ => None,
         })
     }
+}
+
+/// Whether a value gives a position by the moves that lead to it, or by its opening's name.
+fn is_line(value: &Value) -> bool {
+    value.as_str().filter(|text| !board::is_attempted(&fold(text))).is_some_and(|text| {
+        named_opening(text).is_some()
+            || scan_field(text).is_ok_and(|moves| moves.count > 0 && !moves.has_label)
+    })
 }
 
 /// Whether a value is the record of one game or position.

@@ -24,7 +24,8 @@ pub(in crate::formats) struct Walker {
 /// Whether JSON begins at `indent`. Braces may also be a comment, and brackets a tag or a board.
 pub(in crate::formats) fn starts_at(input: &mut Input, indent: usize) -> bool {
     let followers: &[u8] = match input.byte_at(indent) {
-        Some(b'{') => b"\"}\r\n",
+        // A dictionary as Python prints it is bad JSON, and no comment.
+        Some(b'{') => b"\"'}\r\n",
         Some(b'[') => b"\"{[]\r\n",
         _ => return false,
     };
