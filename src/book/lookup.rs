@@ -85,7 +85,7 @@ impl Book {
     /// has no score for it or for any later move. `None` if the game never was in the book, or still is.
     ///
     /// ```
-    /// let game = flank::parse_game("f5f6e6f4g7g6g5h8h7h6g8f8")?.game;
+    /// let game = flank::parse_game("f5d6c3f3c5c6d7g6c7c4d3e6b5d8")?.game;
     /// let book = flank::Book::built_in();
     /// let exit = book.exit(&game).unwrap();
     /// let scored = book.moves(&game.positions()[exit]);
