@@ -1,11 +1,13 @@
 // The list of earlier work under Open: one row for each study and each game.
 
 import { element, find, findAs } from "../shared/dom.js";
+import { deleteStudy, restoreStudy } from "./edits.js";
 import { counted } from "./library.js";
 import { chooseGame } from "./modes/play.js";
-import { forgetStudy, openedStudy, openEmptyStudy, openStudy, savedStudies, saveStudy } from "./studies.js";
+import { openStudy, savedStudies } from "./studies.js";
 import { Study } from "./study.js";
 import { openMode, revealStudy } from "./tabs.js";
+import { toast } from "./toast.js";
 
 const ROWS_AT_ONCE = 40;
 
@@ -14,9 +16,18 @@ const search = findAs("#find-study", HTMLInputElement);
 const list = find("#studies");
 /** @type {Study[]} The studies that match the search, of which the first are listed. */
 let found = [];
+/** @type {Set<Study>} The studies deleted since the dialog opened. */
+const deleted = new Set();
 
 search.oninput = listEarlierWork;
 find("#more-studies").onclick = listMore;
+dialog.addEventListener("close", () => {
+  const studies = [...deleted];
+  deleted.clear();
+  if (studies.length === 0) return;
+  const what = studies.length === 1 ? studies[0].title : `${studies.length} studies`;
+  toast(`Deleted ${what}.`, { label: "Undo", run: () => studies.forEach(restoreStudy) });
+});
 
 export function listEarlierWork() {
   const all = savedStudies().flatMap((data) => (data.borrowed ? [] : [new Study(data)]));
@@ -60,14 +71,14 @@ function rowOf(kept) {
     if (isUnfinished) chooseGame(name);
     await (isUnfinished ? openMode("play") : openStudy(kept).then(revealStudy));
   };
-  const remove = element("button", { ariaLabel: `Delete ${title}` }, "Delete");
-  remove.onclick = async () => {
+  const remove = element("button", { className: "destructive", ariaLabel: `Delete ${title}` }, "Delete");
+  remove.onclick = () => {
     open.disabled = !open.disabled;
     remove.textContent = open.disabled ? "Restore" : "Delete";
     remove.ariaLabel = `${remove.textContent} ${title}`;
-    if (!open.disabled) return saveStudy(kept);
-    forgetStudy(data);
-    if (name === openedStudy().name) await openEmptyStudy();
+    if (deleted.delete(kept)) return restoreStudy(kept);
+    deleted.add(kept);
+    return deleteStudy(kept);
   };
   return element("li", {}, open, remove);
 }

@@ -3,7 +3,19 @@
 // An undo is one more change, the opposite of the first. So it leaves alone whatever was done since,
 // in this tab or in another.
 
-import { editStudy, forgetStudy, inTurn, isBrowsing, moveTo, saveStudy, study, switchTo } from "./studies.js";
+import {
+  editStudy,
+  forgetStudy,
+  inTurn,
+  isBrowsing,
+  moveTo,
+  openedStudy,
+  openEmptyStudy,
+  refreshStudy,
+  saveStudy,
+  study,
+  switchTo,
+} from "./studies.js";
 import { Study } from "./study.js";
 import { toast } from "./toast.js";
 import { nodeAt, ranksOf, treeOf } from "./work/tree.js";
@@ -15,10 +27,14 @@ import { nodeAt, ranksOf, treeOf } from "./work/tree.js";
  * @property {string[]} from The position shown before the edit.
  * @property {string[]} to The position shown after it.
  * @property {Study} [original] The game of which the study became a copy for this edit.
+ * @property {number} [order] Its place among all edits and deletions of studies.
  */
 
 /** @type {Map<string, { done: Done[], undone: Done[] }>} By the study's id. */
 const histories = new Map();
+/** @type {{ kept: Study, wasOpen: boolean, order: number }[]} Undo brings these back, whichever study is open. */
+const deletions = [];
+let order = 0;
 
 export function editHistory() {
   const history = histories.get(study.data.id) ?? { done: [], undone: [] };
@@ -95,9 +111,38 @@ export function cut() {
   });
 }
 
+/** @param {Study} kept */
+export function deleteStudy(kept) {
+  const wasOpen = kept.name === openedStudy().name;
+  deletions.push({ kept, wasOpen, order: ++order });
+  forgetStudy(kept.data);
+  return wasOpen ? openEmptyStudy() : refreshStudy();
+}
+
+/** @param {Study} kept Ignored unless it is still deleted. */
+export function restoreStudy(kept) {
+  return inTurn(() => bringBack(kept));
+}
+
+/** @param {Study} kept */
+async function bringBack(kept) {
+  const index = deletions.findIndex((deletion) => deletion.kept === kept);
+  if (index < 0) return;
+  const [{ wasOpen }] = deletions.splice(index, 1);
+  saveStudy(kept);
+  if (wasOpen && openedStudy().data.borrowed) await switchTo(kept);
+  toast(`${kept.title} is back under Open.`);
+}
+
+export function canUndo() {
+  return editHistory().done.length > 0 || deletions.length > 0;
+}
+
 export function undo() {
   return inTurn(async () => {
     const { done, undone } = editHistory();
+    const deletion = deletions.at(-1);
+    if (deletion && deletion.order > (done.at(-1)?.order ?? 0)) return bringBack(deletion.kept);
     const last = done.pop();
     if (!last) return;
     editStudy(last.opposite, last.from);
@@ -115,7 +160,7 @@ export function redo() {
     const last = undone.pop();
     if (!last) return;
     editStudy(last.edit, last.to);
-    done.push(last);
+    done.push({ ...last, order: ++order });
     await moveTo(last.to);
   });
 }
@@ -143,6 +188,6 @@ function make(done) {
 /** @param {Done} done */
 function remember(done) {
   const history = editHistory();
-  history.done.push(done);
+  history.done.push({ ...done, order: ++order });
   history.undone = [];
 }

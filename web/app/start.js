@@ -2,6 +2,7 @@
 
 import { find, findAs } from "../shared/dom.js";
 import { setUpExport } from "./export.js";
+import { setUpClicks } from "./clicks.js";
 import { setUpFocus } from "./focus.js";
 import { remember } from "./forms.js";
 import { adoptFirstFormatGame } from "./games.js";
@@ -45,6 +46,7 @@ export async function start() {
   setUpOpening();
   setUpExport();
   setUpKeys();
+  setUpClicks();
   setUpFocus();
   find("#set-up").onclick = () => openMode("setup");
   find("#help").onclick = () => findAs("#help-dialog", HTMLDialogElement).showModal();

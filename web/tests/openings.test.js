@@ -57,7 +57,11 @@ test("files are kept, listed and removed, and a game in two of them counts once"
   await h.visit(page);
   await page.click("#game-files summary");
   await h.shows(page, "#game-files li >> nth=1", /^new.json4 games, 3 of them/);
-  await page.click("[aria-label='Remove new.json']");
+  const questions = [];
+  page.on("dialog", (dialog) => (questions.push(dialog.message()) > 1 ? dialog.accept() : dialog.dismiss()));
+  await page.click("[aria-label='Remove old.json']");
+  await page.dblclick("[aria-label='Remove new.json']");
+  await h.eventually(() => questions.map((text) => text.split(" ")[1]), ["old.json", "new.json"]);
   await h.shows(page, "#openings-total", "3 of 3 games");
 });
 

@@ -151,3 +151,40 @@ test("deleting from a game, or giving it another main line, changes only a copy"
   await h.shows(page, "#about", "A copy of Ann vs Bo");
   assert.match((await h.earlierWork(page)).join("|"), /^f51 move · A copy.*\|Ann vs Bo9 moves · Black won/);
 });
+
+test("a double click deletes once, and Undo brings back a study after Open is closed", async (t) => {
+  const { page } = await h.openBoard(t, browser);
+  await page.keyboard.type("f5d6c3");
+  await h.isAt(page, "f5d6c3");
+  await page.dblclick("#delete");
+  await page.keyboard.type("c5");
+  await h.isAt(page, "f5d6c5");
+  await page.fill("#note", "my note");
+
+  for (const undo of ["#undo-edit", "#toast button"]) {
+    await page.click("#open");
+    await page.dblclick("#studies .destructive");
+    await h.isAt(page, "");
+    await page.keyboard.press("Escape");
+    await h.shows(page, "#toast", /^Deleted .*Undo$/);
+    await page.click(undo);
+    await h.isAt(page, "f5d6c5");
+    await h.hasNote(page, "my note");
+    assert.equal((await h.earlierWork(page)).length, 1);
+  }
+});
+
+test("a file's note joins the saved one with a notice, unless only white space differs", async (t) => {
+  const { page } = await h.openBoard(t, browser);
+  const open = (note) => h.paste(page, `(;GM[2]FF[4]SZ[8];B[fe];W[df]C[${note}])`);
+  await open("Play e3\nhere");
+  await page.waitForSelector("#tree .noted");
+  await page.click("#tree .noted");
+  await h.hasNote(page, "Play e3\nhere");
+  await page.fill("#note", "Play e3\n\nhere");
+  await open("Play e3\nhere");
+  await open("Play g5");
+  await h.shows(page, "#alerts .notice", /different note on d6. It now has both versions/);
+  await page.click("#tree .noted");
+  await h.hasNote(page, "Play e3\n\nhere\n\nPlay g5");
+});

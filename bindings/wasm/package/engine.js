@@ -5,7 +5,7 @@
 
 import { Files, once } from "./files.js";
 import { Game, Position, useRules } from "./game.js";
-import { instantiate } from "./instance.js";
+import { check, instantiate } from "./instance.js";
 import { Thread } from "./thread.js";
 
 const DEFAULT_HASH_MB = 64;
@@ -25,7 +25,25 @@ export const init = once(async () => useRules(await instantiate(await files.modu
 /** @param {Public.Subject} subject */
 function positionText(subject) {
   const position = subject instanceof Game ? subject.position : subject;
-  return position instanceof Position ? String(position) : position;
+  check(
+    typeof position === "string" || position instanceof Position,
+    "position",
+    "a Position, a Game or a string",
+  );
+  return String(position);
+}
+
+/**
+ * The module checks the other options.
+ * @template {{ signal?: unknown, onProgress?: unknown }} T
+ * @param {T} options
+ */
+function checked(options) {
+  check(Object.prototype.toString.call(options) === "[object Object]", "options", "an object");
+  const { signal, onProgress } = options;
+  check(signal == null || signal instanceof AbortSignal, "options.signal", "an AbortSignal");
+  check(onProgress == null || typeof onProgress === "function", "options.onProgress", "a function");
+  return options;
 }
 
 /** @implements {Public.Engine} */
@@ -38,11 +56,24 @@ export class Engine {
   }
 
   /** @param {Public.EngineOptions} options */
-  static async create({ weights, book, onProgress, ...setup } = {}) {
-    const report = () => onProgress?.(files.progress);
+  static async create(options = {}) {
+    const { weights, book, onProgress, ...setup } = checked(options);
+    let report = () => {};
+    /** @type {Promise<never>} */
+    const thrown = new Promise((_, reject) => {
+      report = () => {
+        try {
+          onProgress?.(files.progress);
+        } catch (error) {
+          reject(error);
+        }
+      };
+    });
     files.addEventListener("progress", report);
     const loaded = Promise.all([weights ?? files.weights(), files.module(), init()]);
-    const [weightsFile, module] = await loaded.finally(() => files.removeEventListener("progress", report));
+    const [weightsFile, module] = await Promise.race([loaded, thrown]).finally(() =>
+      files.removeEventListener("progress", report),
+    );
     const thread = new Thread(platform.spawn, module);
     try {
       if (book === false) await thread.ask("no-book");
@@ -57,23 +88,24 @@ export class Engine {
   }
 
   /** @type {Public.Engine["analyze"]} */
-  analyze(position, options) {
+  async analyze(position, options) {
     return this.#search("analyze", positionText(position), options);
   }
 
   /** @type {Public.Engine["solve"]} */
-  solve(position, options) {
+  async solve(position, options) {
     return this.#search("solve", positionText(position), options);
   }
 
   /** @type {Public.Engine["choose"]} */
-  choose(position, options) {
+  async choose(position, options) {
     return this.#search("choose", positionText(position), options);
   }
 
   /** @type {Public.Engine["review"]} */
-  review(game, options) {
-    return this.#search("review", game instanceof Game ? String(game) : game, options);
+  async review(game, options) {
+    check(typeof game === "string" || game instanceof Game, "game", "a Game or a string");
+    return this.#search("review", String(game), options);
   }
 
   async clear() {
@@ -86,10 +118,11 @@ export class Engine {
 
   /**
    * @param {string} name
-   * @param {unknown} text
-   * @param {{ signal?: AbortSignal, onProgress?: (soFar: any) => void }} options
+   * @param {string} text
+   * @param {{ signal?: AbortSignal, onProgress?: (soFar: any) => void }} given
    */
-  #search(name, text, { signal, onProgress, ...options } = {}) {
+  #search(name, text, given = {}) {
+    const { signal, onProgress, ...options } = checked(given);
     return this.#thread.ask(name, { text, options }, { signal, onProgress });
   }
 }

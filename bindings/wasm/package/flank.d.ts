@@ -6,7 +6,10 @@ export type Color = "black" | "white";
 /** A position, the end of a game, or either as text in any format that flank reads, such as "f5d6c3". */
 export type Subject = Position | Game | string;
 
-/** What this package throws or rejects with, except that an abort rejects with its signal's reason. */
+/**
+ * What this package throws or rejects with, except that an abort rejects with its signal's reason. An
+ * `onProgress` that throws stops the call, which rejects with the thrown error.
+ */
 export class FlankError extends Error {
   private constructor();
   /**

@@ -3,7 +3,7 @@
 /** @import { Ask } from "./instance.js" */
 /** @import * as Public from "./flank.js" */
 
-import { FlankError, encode } from "./instance.js";
+import { FlankError, check, encode } from "./instance.js";
 
 /** @type {Ask | undefined} */
 let ask;
@@ -20,6 +20,7 @@ export function useRules(instance) {
  */
 function facts(name, text, moves = []) {
   if (!ask) throw new FlankError({ error: "await init() or Engine.create() first", kind: "bad_request" });
+  for (const move of moves) check(typeof move === "string", "move", 'a string such as "f5"');
   return ask(name, encode({ text, moves }));
 }
 
@@ -46,6 +47,7 @@ export class Position {
 
   /** @param {string} text */
   static parse(text) {
+    check(typeof text === "string", "text", "a string");
     return new Position(facts("position", text));
   }
 
@@ -65,7 +67,8 @@ export class Game {
 
   /** @param {string | Public.Position} start */
   constructor(start = "") {
-    this.#facts = facts("game", start instanceof Position ? String(start) : /** @type {string} */ (start));
+    check(typeof start === "string" || start instanceof Position, "start", "a string or a Position");
+    this.#facts = facts("game", String(start));
   }
 
   get start() {

@@ -15,13 +15,25 @@ export class FlankError extends Error {
 }
 
 /**
+ * @param {boolean} isRight
+ * @param {string} name The argument.
+ * @param {string} expected
+ * @returns {asserts isRight}
+ */
+export function check(isRight, name, expected) {
+  if (!isRight) throw new FlankError({ error: `${name} must be ${expected}`, kind: "bad_request" });
+}
+
+/**
  * JSON would turn NaN and Infinity into null, which means that an option is not given.
  * @param {object} request
  */
 export function encode(request) {
-  const json = JSON.stringify(request, (_, value) =>
-    typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
-  );
+  const json = JSON.stringify(request, (name, value) => {
+    const type = typeof value;
+    check(!["bigint", "function", "symbol"].includes(type), name, `a plain value, not a ${type}`);
+    return type === "number" && !Number.isFinite(value) ? String(value) : value;
+  });
   return new TextEncoder().encode(json);
 }
 

@@ -6,6 +6,7 @@ export interface Call {
   name: string;
   body: Uint8Array | Blob;
   flag?: Flag;
+  hasSignal: boolean;
   wantsProgress: boolean;
 }
 

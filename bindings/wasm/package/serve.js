@@ -3,7 +3,7 @@
 /** @import { Call, Reply } from "./internal.js" */
 
 import { FlankError, instantiate } from "./instance.js";
-import { watch } from "./stop.js";
+import { isRaised, watch } from "./stop.js";
 
 /**
  * @param {(reply: Reply) => void} post
@@ -14,14 +14,15 @@ export function serve(post) {
   let ready;
   return async (message) => {
     if ("module" in message) return void (ready = instantiate(message.module));
-    const { name, body, flag, wantsProgress } = message;
+    const { name, body, flag, hasSignal, wantsProgress } = message;
     try {
       const bytes = body instanceof Uint8Array ? body : new Uint8Array(await body.arrayBuffer());
       const ask = await ready;
-      const isRaised = flag ? watch(flag) : () => false;
+      // A page's policy may hide the flag, which then looks raised. Only a call with a signal fails for it.
+      const mustStop = flag && (hasSignal || !isRaised(flag)) ? watch(flag) : () => false;
       let stopped = false;
       const answer = ask(name, bytes, {
-        isStopped: () => (stopped ||= isRaised()),
+        isStopped: () => (stopped ||= mustStop()),
         onProgress: wantsProgress ? (progress) => post({ progress }) : undefined,
       });
       // A worker that searches makes no garbage, so the collector would leave a file of weights here for good.

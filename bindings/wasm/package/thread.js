@@ -72,23 +72,37 @@ export class Thread {
   async #run(name, body, { signal, onProgress }) {
     signal?.throwIfAborted();
     this.#closing.signal.throwIfAborted();
-    const flag = signal && newFlag();
+    const flag = (signal || onProgress) && newFlag();
     const stop = () => flag && raise(flag);
     signal?.addEventListener("abort", stop);
+    /** @type {unknown[]} What `onProgress` threw. */
+    const thrown = [];
     this.#port.keepAlive(true);
     /** @type {Exclude<Reply, { progress: unknown }>} */
     const reply = await new Promise((resolve) => {
       this.#receive = (reply) => {
-        if (!("progress" in reply)) resolve(reply);
-        else if (!signal?.aborted && !this.isClosed) onProgress?.(reply.progress);
+        if (!("progress" in reply)) return resolve(reply);
+        try {
+          if (!signal?.aborted && !this.isClosed && thrown.length === 0) onProgress?.(reply.progress);
+        } catch (error) {
+          thrown.push(error);
+          stop();
+        }
       };
-      this.#port.post({ name, body, flag, wantsProgress: onProgress !== undefined });
+      this.#port.post({
+        name,
+        body,
+        flag,
+        hasSignal: Boolean(signal),
+        wantsProgress: onProgress !== undefined,
+      });
     });
     this.#port.keepAlive(false);
     signal?.removeEventListener("abort", stop);
     stop();
 
     if ("kind" in reply && reply.kind === "crashed") this.close(reply);
+    if (thrown.length > 0) throw thrown[0];
     signal?.throwIfAborted();
     if ("answer" in reply) return reply.answer;
     // The flag was not raised, so the worker only failed to read it.

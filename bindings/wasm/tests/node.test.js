@@ -1,6 +1,7 @@
 // The package in Node, against the native program.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -142,7 +143,6 @@ test("bad arguments are refused by name, and the engine goes on", async () => {
     await assert.rejects(engine.analyze("f5", options), refusal(message));
   }
   await assert.rejects(engine.analyze("f5a1"), refusal(/a1/));
-  await assert.rejects(engine.analyze(undefined), refusal(/text/));
   await assert.rejects(engine.choose("f5", { level: 21 }), refusal(/1 to 20/));
   await assert.rejects(engine.choose(WIPEOUT), refusal(/over/));
   await assert.rejects(Engine.create({ weights: new Uint8Array(99) }), refusal(/weights/));
@@ -157,4 +157,31 @@ test("closing an engine fails its searches", async () => {
   const searches = [other.solve("f5", { onProgress: () => other.close() }), other.solve("f5")];
   await Promise.all(searches.map((search) => assert.rejects(search, { kind: "closed" })));
   await assert.rejects(other.clear(), { kind: "closed" });
+});
+
+test("an onProgress that throws stops its search, and rejects", async () => {
+  const error = new Error("mine");
+  const onProgress = () => {
+    throw error;
+  };
+  await assert.rejects(engine.analyze("f5", { untilAborted: true, onProgress }), error);
+  assert.equal((await engine.analyze("f5", { depth: 1 })).depth, 1);
+  // Only a process's first engine reports the download.
+  const script = `const { Engine } = await import(${JSON.stringify(pathToFileURL(join(PACKAGE, "node.js")))});
+    await Engine.create({ onProgress() { throw "mine"; } }).catch(console.log);`;
+  assert.equal(`${execFileSync(process.execPath, ["--input-type=module", "--eval", script])}`, "mine\n");
+});
+
+test("an argument of the wrong type is refused by name", async () => {
+  for (const options of [null, 3, [], AbortSignal.abort()])
+    await assert.rejects(engine.analyze("f5", options), refusal(/^options must/));
+  await assert.rejects(engine.analyze("f5", { signal: new AbortController() }), refusal(/^options.signal/));
+  await assert.rejects(engine.solve("f5", { onProgress: 1 }), refusal(/^options.onProgress/));
+  await assert.rejects(engine.choose("f5", { seed: 1n }), refusal(/^seed .*bigint/));
+  await assert.rejects(engine.analyze(), refusal(/^position/));
+  await assert.rejects(engine.review(), refusal(/^game/));
+  await assert.rejects(Engine.create(null), refusal(/^options must/));
+  assert.throws(() => new Game(new Game()), refusal(/^start/));
+  assert.throws(() => new Game().play(), refusal(/^move/));
+  assert.throws(() => Position.parse(), refusal(/^text/));
 });

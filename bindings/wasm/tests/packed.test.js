@@ -78,6 +78,8 @@ test("a policy that hides the abort is an error, not a short search", async (t) 
     (await window.created).solve("f5", { signal: new AbortController().signal }),
   );
   await assert.rejects(solving, /connect-src blob:/);
+  const watched = async () => (await window.created).analyze("f5", { depth: 16, onProgress() {} });
+  assert.equal((await page.evaluate(watched)).depth, 16);
 });
 
 test("the example page plays a whole game", async (t) => {

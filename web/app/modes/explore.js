@@ -1,7 +1,7 @@
 // Explore: play any move, and see every move's score.
 
 import { element, find, findAs } from "../../shared/dom.js";
-import { cut, editHistory, playSquare, promote, redo, undo } from "../edits.js";
+import { canUndo, cut, editHistory, playSquare, promote, redo, undo } from "../edits.js";
 import { rememberedBox } from "../forms.js";
 import { showNote } from "../note.js";
 import { liveScores, scoreMarks, stopScores, watchScores } from "../scores.js";
@@ -57,7 +57,7 @@ function showStudy() {
   find("#promote").hidden = study.sharedMoves === study.path.length;
   find("#delete").hidden = study.path.length === 0;
   const { done, undone } = editHistory();
-  findAs("#undo-edit", HTMLButtonElement).disabled = done.length === 0;
+  findAs("#undo-edit", HTMLButtonElement).disabled = !canUndo();
   find("#redo-edit").hidden = undone.length === 0;
   // The toast's offer lapses once anything else has been done.
   if (deletions.latest && deletions.latest !== done.at(-1) && done.at(-1)?.edit.kind !== "cut") {

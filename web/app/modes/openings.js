@@ -73,8 +73,13 @@ function showFiles() {
       file.given && "from the command line",
     ];
     const about = element("small", {}, details.filter(Boolean).join(", "));
-    const remove = element("button", { ariaLabel: `Remove ${name}`, value: file.id }, "Remove");
-    remove.onclick = () => removeFile(file);
+    const remove = element(
+      "button",
+      { className: "destructive", ariaLabel: `Remove ${name}`, value: file.id },
+      "Remove",
+    );
+    remove.onclick = () =>
+      confirm(`Remove ${name} from the board? You would need the file to add it again.`) && removeFile(file);
     return element("li", {}, element("div", {}, element("bdi", {}, name), about), remove);
   });
   updateChildren(find("ol", box), rows);

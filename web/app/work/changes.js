@@ -93,8 +93,10 @@ function updated(item, { when = {}, set = {}, add = {}, include = {}, exclude = 
 function edit(root, edit) {
   const { path } = edit;
   if (edit.kind === "graft") {
-    graft(extend(root, path), edit.tree ?? { move: "", next: [] });
+    const merged = graft(extend(root, path), edit.tree ?? { move: "", next: [] });
     if (edit.ranks) reorder(root, path, edit.ranks);
+    const places = merged.map((move) => move || "the start").join(", ");
+    if (places) return `The saved study had a different note on ${places}. It now has both versions.`;
   } else if (edit.kind === "note") {
     if (!rewriteNote(extend(root, path), edit.before, edit.after))
       return `Another tab also changed the note on ${path.at(-1) ?? "the start"}. It now has both versions.`;

@@ -53,10 +53,25 @@ export function extend(root, path) {
  * Adds the moves and notes of `other` to `node`.
  * @param {TreeNode} node
  * @param {TreeNode} other
+ * @returns {string[]} The moves that had a note with another text.
  */
 export function graft(node, other) {
-  if (other.note) rewriteNote(node, "", other.note);
-  for (const child of other.next) graft(extend(node, [child.move]), child);
+  const { note = "" } = node;
+  if (other.note && !holds(note, other.note)) rewriteNote(node, "", other.note);
+  const below = other.next.flatMap((child) => graft(extend(node, [child.move]), child));
+  return note && note !== node.note ? [node.move, ...below] : below;
+}
+
+/**
+ * Whether `text` is the note or some whole lines of it. White space may differ, as files do not keep it all.
+ * @param {string} note
+ * @param {string} text
+ */
+function holds(note, text) {
+  const words = (/** @type {string} */ part) => part.trim().replace(/\s+/g, " ");
+  const lines = (/** @type {string} */ part) =>
+    `\n${part.split("\n").map(words).filter(Boolean).join("\n")}\n`;
+  return words(note) === words(text) || lines(note).includes(lines(text));
 }
 
 /**
