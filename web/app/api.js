@@ -107,7 +107,8 @@ export class Job {
   async start(request, show) {
     this.stop();
     const { signal } = (this.#running = new AbortController());
-    const onProgress = (/** @type {T} */ answer) => signal.aborted || (setReachable(true), show(answer, "running"));
+    const onProgress = (/** @type {T} */ answer) =>
+      signal.aborted || (setReachable(true), show(answer, "running"));
     try {
       const answer = await insist(this.#route, request, { signal, onProgress });
       if (!signal.aborted) show(answer, "done");

@@ -66,7 +66,7 @@ async function follow(route, request, onProgress, signal) {
   const stop = () => navigator.sendBeacon(`api/${route}/stop`, JSON.stringify({ job }));
   addEventListener("pagehide", stop);
   try {
-    for (let shown = 0; progress.state === "running"; ) {
+    for (let shown = 0; progress.state === "running";) {
       signal?.throwIfAborted();
       const { revision, answer } = progress;
       if (revision > shown) onProgress(answer);

@@ -41,8 +41,8 @@ function positionText(subject) {
 function checked(options) {
   check(Object.prototype.toString.call(options) === "[object Object]", "options", "an object");
   const { signal, onProgress } = options;
-  check(signal == null || signal instanceof AbortSignal, "options.signal", "an AbortSignal");
-  check(onProgress == null || typeof onProgress === "function", "options.onProgress", "a function");
+  check(signal === undefined || signal instanceof AbortSignal, "options.signal", "an AbortSignal");
+  check(onProgress === undefined || typeof onProgress === "function", "options.onProgress", "a function");
   return options;
 }
 
