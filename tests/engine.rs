@@ -34,6 +34,31 @@ fn bench_searches_the_pinned_number_of_nodes() {
 }
 
 #[test]
+fn a_solve_that_is_cancelled_on_its_way_down_the_first_line_stops_there() {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicU32;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    let position = flank::parse_game("f5d6c3f3c5c6d7g6c7c4d3e6b5d8f6e7g5d2f8e8c8f7h6f4e2d1e3c2g4b6")
+        .unwrap()
+        .game
+        .position();
+    let mut engine = flank::Engine::new(&flank::Options::default().threads(1)).unwrap();
+    // Depth 13 is the last estimate for 30 empties. The first look after it lets the solve begin.
+    let (looks, mut nodes_before) = (Arc::new(AtomicU32::new(0)), 0);
+    let counter = looks.clone();
+    let cancel = flank::Cancel::when(move || counter.load(Relaxed) > 0 && counter.fetch_add(1, Relaxed) > 1);
+    let report = engine.search_with(&position, &flank::Limits::default(), &cancel, |so_far| {
+        if so_far.best().depth == 13 {
+            nodes_before = so_far.nodes;
+            looks.store(1, Relaxed);
+        }
+    });
+    assert_eq!(report.best().depth, 13);
+    assert!(report.nodes - nodes_before < 100, "{}", report.nodes - nodes_before);
+}
+
+#[test]
 fn bad_engine_flags_are_bad_usage() {
     let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     for (flag, value, cause) in

@@ -9,13 +9,13 @@ use super::null_window::NullWindow;
 use crate::board::kernels::{Bitboard, per_isa};
 use crate::board::{Board, Move};
 use crate::eval::EvalKernels;
-use crate::search::Searched;
 use crate::search::ordering::{Child, Children, Method, expand, order};
 use crate::search::parallel::scout_children;
 use crate::search::selectivity::Selectivity;
 use crate::search::table::Entry;
 use crate::search::units::Value;
 use crate::search::worker::Worker;
+use crate::search::{Aborted, Searched, endgame};
 
 /// A score with the line that leads to it.
 #[derive(Clone)]
@@ -70,6 +70,10 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, window: Window) ->
     w.counts.nodes += 1;
     if window.depth == 0 {
         return Ok(Variation::leaf(w.recall_or_evaluate(k, board)));
+    }
+    // Ordering a node of a long solve takes milliseconds, and the line passes dozens before any null window polls.
+    if window.solving && window.depth > endgame::MAX_EMPTIES && w.shared.team.must_stop() {
+        return Err(Aborted);
     }
     let is_estimate = !window.solving && w.selectivity != Selectivity::None;
     if is_estimate && is_worth_solving(board, window.depth, w.shared.tuning) {
