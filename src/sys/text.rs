@@ -19,3 +19,11 @@ pub(crate) fn excerpt(text: &str) -> String {
         None => format!("{text:?}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_character_that_xml_forbids_is_printable() {
+        assert_eq!(super::printable("é\u{0}\u{1b}\u{fffe}\u{ffff}高"), "é    高");
+    }
+}
