@@ -29,8 +29,9 @@ done
 # Outside the checkout, so that nothing but the manifest shapes the build.
 mkdir "$scratch/empty"
 cd "$scratch/empty"
+# Each way has its own target folder, or cargo would reuse the other's build.
 install() {
-    cargo install --quiet --locked --root "$scratch/$1" --target-dir "$scratch/target" "${@:2}"
+    cargo install --quiet --locked --root "$scratch/$1" --target-dir "$scratch/target-$1" "${@:2}"
 }
 install path --path "$checkout"
 install git --git "file://$checkout" flank
