@@ -15,7 +15,8 @@ let timer = 0;
 let lastPage = "";
 /** One action may open both a study and a tab, and still makes a single entry. */
 let hasActed = false;
-let isRestoring = false;
+/** How many entries are being brought back. Forward can come before Back has finished. */
+let restoring = 0;
 
 for (const type of ["click", "keydown", "paste", "drop", "change"])
   addEventListener(type, () => (hasActed = true), { capture: true });
@@ -41,16 +42,17 @@ export function recordView(mode, isLink) {
   setPlace("view", view);
 
   const page = `${mode} ${name}`;
-  const isNewEntry = hasActed && page !== lastPage;
+  const isOtherPage = page !== lastPage;
   lastPage = page;
-  if (isRestoring) return;
-  if (isNewEntry) {
+  if (restoring > 0) return;
+  if (hasActed && isOtherPage) {
     hasActed = false;
     write();
     if (attempt(() => history.pushState(view, "", address))) return;
   }
   unwritten = { view, address };
-  if (!timer) write();
+  // Back drops what is unwritten, so only a step through the moves may wait.
+  if (!timer || isOtherPage) write();
 }
 
 /**
@@ -58,8 +60,8 @@ export function recordView(mode, isLink) {
  * @param {() => Promise<unknown>} show
  */
 export async function restoreView(show) {
-  isRestoring = true;
-  await show().finally(() => (isRestoring = false));
+  restoring++;
+  await show().finally(() => restoring--);
 }
 
 function write() {
