@@ -1,31 +1,34 @@
 #!/usr/bin/env python3
-"""Fits the weights of the solver's move ordering, by the nodes that solves take.
+"""Fits the solver's constants, by the time that solves take.
 
-    flank train positions first.games --empties 14 --count 2000 > own.obf
-    scripts/fit_ordering.py target/release/flank own.obf replies
+    for empties in 16 20 24; do flank train positions first.games --empties $empties --count 40; done > own.obf
+    scripts/fit_ordering.py target/release/flank own.obf proofs
 
-Each weight in turn is moved up and down, and a step is kept if it lowers the geometric mean of the
-node counts on half of the positions. The other half then shows how much of the gain is real. Use
-about 14 empties for `replies`, and 18 to 20 for `proofs`. Never fit to a benchmark's positions.
+Each constant in turn is moved up and down, and a step is kept if it saves time on half of the positions. Every number
+of empties counts the same, so give more positions of the small ones. The time is virtual, which is free of noise.
+The other half of the positions then shows how much of the gain is real, by the clock too.
+Never fit to a benchmark's positions.
 """
 
 import argparse
-import json
-import math
 import statistics
-import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-# Only weights, which change the order of moves: constants that change the work at a node need a timing.
+from bench_runs import bench, output_of
+
 GROUPS = {
-    "replies": ("late_",),
+    "replies": ("late_pass", "late_corner", "late_isolated", "late_even", "late_no_", "late_x_", "late_exp", "late_fr"),
     "proofs": ("cost_", "saving_", "early_reply_discount", "safe_lead"),
+    "thresholds": ("replies_only", "static_only", "close_", "proof_search", "empties_per_round", "rival_", "abandon_"),
+    "sweep": ("sweep_",),
+    "iterations": ("guess_", "least_guess", "one_sel", "two_sel", "three_sel", "estimate_slack", "solve_margin"),
+    "table": ("proof_table",),
 }
-# Shares of a weight. Smaller steps would be lost in the noise of the node counts.
-STEPS = (0.4, 0.2)
-LEAST_GAIN = 0.001
+# Shares of a value. Smaller steps would be lost in the differences between positions.
+STEPS = (0.4, 0.2, 0.1)
+LEAST_GAIN = 0.002
 
 
 @dataclass(frozen=True)
@@ -36,37 +39,40 @@ class Constant:
     most: int
 
 
-def run(flank: str, *arguments: str, text: str = "") -> list[str]:
-    done = subprocess.run([flank, *arguments], input=text, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        sys.exit(done.stderr.strip())
-    return done.stdout.splitlines()
+@dataclass(frozen=True)
+class Problems:
+    flank: str
+    positions: list[str]
+    virtual: bool
+
+    def seconds(self, values: dict[str, int]) -> float:
+        """The geometric mean over the numbers of empties."""
+        by_empties: dict[int, list[str]] = {}
+        for position in self.positions:
+            by_empties.setdefault(position[:64].count("-"), []).append(position)
+        flags = [f"--set={name}={value}" for name, value in values.items()] + ["--virtual-time"] * self.virtual
+        return statistics.geometric_mean(bench(self.flank, group, *flags).seconds for group in by_empties.values())
 
 
 def constants(flank: str, group: str) -> list[Constant]:
-    rows = (line.split(", ") for line in run(flank, "bench", "--constants"))
+    rows = (line.split(", ") for line in output_of(flank, "bench", "--constants").splitlines())
     return [Constant(row[0], *map(int, row[2:])) for row in rows if row[0].startswith(GROUPS[group])]
 
 
-def mean_nodes(flank: str, positions: list[str], values: dict[str, int]) -> float:
-    flags = [f"--set={name}={value}" for name, value in values.items()]
-    rows = run(flank, "solve", "--json", *flags, text="\n".join(positions))
-    return math.exp(statistics.fmean(math.log(json.loads(row)["nodes"]) for row in rows))
-
-
-def fit(flank: str, positions: list[str], weights: list[Constant]) -> dict[str, int]:
-    values = {weight.name: weight.value for weight in weights}
-    best = mean_nodes(flank, positions, values)
+def fit(problems: Problems, fitted: list[Constant]) -> dict[str, int]:
+    values = {constant.name: constant.value for constant in fitted}
+    best = problems.seconds(values)
     for share in STEPS:
-        for weight in weights:
-            step = max(1, round(share * values[weight.name]))
-            for value in (values[weight.name] + step, values[weight.name] - step):
-                if not weight.least <= value <= weight.most:
+        for constant in fitted:
+            name = constant.name
+            step = max(1, round(share * values[name]))
+            for value in (values[name] + step, values[name] - step):
+                if not constant.least <= value <= constant.most:
                     continue
-                nodes = mean_nodes(flank, positions, {**values, weight.name: value})
-                print(f"{weight.name} = {value}: {nodes / best - 1:+.2%}", file=sys.stderr)
-                if nodes < best * (1 - LEAST_GAIN):
-                    best, values[weight.name] = nodes, value
+                seconds = problems.seconds({**values, name: value})
+                print(f"{name} = {value}: {seconds / best - 1:+.2%}", file=sys.stderr)
+                if seconds < best * (1 - LEAST_GAIN):
+                    best, values[name] = seconds, value
                     break
     return values
 
@@ -74,18 +80,20 @@ def fit(flank: str, positions: list[str], weights: list[Constant]) -> dict[str, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("flank")
-    parser.add_argument("positions", type=Path, help="one a line, with at most 20 empties")
+    parser.add_argument("positions", type=Path, help="one a line")
     parser.add_argument("group", choices=GROUPS)
     args = parser.parse_args()
 
     positions = args.positions.read_text().splitlines()
     if len(positions) < 2:
         sys.exit(f"{args.positions} has too few positions to hold half of them out")
-    values = fit(args.flank, positions[::2], constants(args.flank, args.group))
+    # Virtual time knows nothing of caches, so only the clock can judge the table.
+    values = fit(Problems(args.flank, positions[::2], args.group != "table"), constants(args.flank, args.group))
     for name, value in values.items():
         print(f"{name} = {value}")
-    before, after = (mean_nodes(args.flank, positions[1::2], weights) for weights in ({}, values))
-    print(f"nodes on the held-out half: {after / before - 1:+.2%}")
+    for kind, virtual in (("virtual", True), ("real", False)):
+        held_out = Problems(args.flank, positions[1::2], virtual)
+        print(f"{kind} time on the held-out half: {held_out.seconds(values) / held_out.seconds({}) - 1:+.2%}")
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ use itertools::Itertools;
 use super::options::EngineArgs;
 use super::{Exit, Outcome};
 use crate::board::Position;
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::formats::Reader;
-use crate::search::{Limits, TimeSource, Tuning};
+use crate::search::{Limits, Tuning};
 
 const MIDGAME_NODES: u64 = 1_500_000;
 /// These and the endgames are from flank's own games.
@@ -91,8 +91,7 @@ fn print_constants(tuning: &Tuning) -> Outcome {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let time_source = if args.virtual_time { TimeSource::Virtual } else { TimeSource::System };
-    let mut engine = Engine::new(&Options { time_source, ..args.engine.options() })?;
+    let mut engine = Engine::new(&args.engine.options_in(args.virtual_time))?;
     if args.constants {
         return print_constants(engine.tuning());
     }
@@ -103,6 +102,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         writeln!(out, "times: predicted, not measured")?;
     }
     let (mut all_nodes, mut all_time) = (0, Duration::ZERO);
+    let (mut swept_nodes, mut fringe_nodes) = (0, 0);
     let mut loads = vec![Load::default(); threads];
     for (name, positions, limits) in sections {
         let (mut nodes, mut evaluations, mut time) = (0, 0, Duration::ZERO);
@@ -113,6 +113,8 @@ pub(super) fn run(args: &Args) -> Outcome {
             evaluations += report.evaluations;
             time += report.elapsed;
             for (load, effort) in loads.iter_mut().zip(&report.efforts) {
+                swept_nodes += effort.swept_nodes;
+                fringe_nodes += effort.fringe_nodes;
                 load.nodes += effort.nodes;
                 load.wasted_nodes += effort.wasted_nodes;
                 load.busy += report.elapsed.saturating_sub(effort.idle);
@@ -124,6 +126,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     }
     let seconds = all_time.as_secs_f64().max(1e-9);
     writeln!(out, "nodes: {all_nodes}\nnodes a second: {:.0}", all_nodes as f64 / seconds)?;
+    writeln!(out, "in sweeps: {swept_nodes}\nin the fringe: {fringe_nodes}")?;
     for (number, Load { nodes, wasted_nodes, busy }) in (1..).zip(loads).filter(|_| threads > 1) {
         let busy = 100.0 * busy.as_secs_f64() / seconds;
         writeln!(out, "thread {number}: {busy:.1} % busy, {nodes} nodes, {wasted_nodes} wasted")?;

@@ -10,7 +10,7 @@ use crate::board::Cpu;
 use crate::board::kernels::Isa;
 use crate::clock;
 use crate::engine::{Engine, Options};
-use crate::search::{Limits, Tuning, TuningError};
+use crate::search::{Limits, TimeSource, Tuning, TuningError};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -47,6 +47,11 @@ impl EngineArgs {
             tuned: self.set.clone(),
             ..default
         }
+    }
+
+    pub fn options_in(&self, virtual_time: bool) -> Options {
+        let time_source = if virtual_time { TimeSource::Virtual } else { TimeSource::System };
+        Options { time_source, ..self.options() }
     }
 
     pub fn engine(&self) -> anyhow::Result<Engine> {

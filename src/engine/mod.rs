@@ -58,6 +58,12 @@ impl Engine {
         self.searcher.weights().id()
     }
 
+    /// The time of all its searches, as they counted it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn time_spent(&self) -> std::time::Duration {
+        self.searcher.time_spent()
+    }
+
     /// The search's constants.
     #[cfg(feature = "cli")]
     pub(crate) fn tuning(&self) -> &Tuning {

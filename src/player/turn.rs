@@ -25,12 +25,11 @@ impl Player {
     pub(crate) fn take_turn(&mut self, turn: Turn, cancel: &Cancel) -> (Decision, Duration) {
         let lag = turn.clock.as_ref().map_or(Duration::ZERO, |clock| clock.lag(self.options.move_overhead));
         let clock = turn.clock.as_ref().map(|clock| clock.for_search(turn.position.empties(), lag));
+        let spent_before = self.engine.time_spent();
         let decision = self.decide(&turn.position, Limits { clock, ..self.limits(turn.depth) }, cancel);
         let time = match self.options.engine.time_source {
-            TimeSource::System | TimeSource::Virtual => turn.since.elapsed(),
-            TimeSource::Nodes { per_second } => {
-                Duration::from_secs_f64(decision.nodes as f64 / per_second as f64)
-            }
+            TimeSource::System => turn.since.elapsed(),
+            TimeSource::Nodes { .. } | TimeSource::Virtual => self.engine.time_spent() - spent_before,
         };
         if let Some(clock) = turn.clock {
             clock.charge(time + lag);

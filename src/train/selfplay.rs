@@ -10,6 +10,7 @@ use super::TrainError;
 use super::games::GameWriter;
 use super::record::Step;
 use crate::board::{Board, Color, Position, Score, Square};
+use crate::book::Book;
 use crate::engine::{Engine, EnginePool};
 use crate::search::{Cancel, Limits};
 use crate::sys::threads::lock;
@@ -18,9 +19,24 @@ const GAMES_PER_BLOCK: u64 = 256;
 /// In discs: from nearly best play to a uniform choice.
 const TEMPERATURES: [f64; 5] = [1.0, 2.0, 3.0, 6.0, 1000.0];
 /// The chance of a move that is not the search's. Most leaves of a search follow a mistake.
-const OFF_LINE_CHANCE: f32 = 0.06;
+const OFF_LINE_CHANCE: f64 = 0.06;
+/// In a close game, this is added for each disc of the mover's lead, up to [`MOST_OFF_LINE_CHANCE`].
+const OFF_LINE_CHANCE_PER_DISC: f64 = 0.04;
+const MOST_OFF_LINE_CHANCE: f64 = 0.6;
 /// Higher once the game is solved, where a mistake costs the labels nothing.
-const SOLVED_OFF_LINE_CHANCE: f32 = 0.2;
+const SOLVED_OFF_LINE_CHANCE: f64 = 0.2;
+/// In the opening of a close game, a side that is this many discs behind plays its best.
+const CAREFUL_DEFICIT: f64 = 2.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Either side errs at any time, so many positions are lopsided.
+    Wild,
+    /// The side that is ahead errs, so the positions stay close, as in the games that matter.
+    Close,
+    /// A close game that follows the book to the end of a line.
+    FromBook,
+}
 
 pub(crate) struct SelfPlay {
     pub depth: u32,
@@ -40,6 +56,7 @@ impl SelfPlay {
         progress: impl Fn(u64) + Sync,
     ) -> Result<(), TrainError> {
         let (next_game, out, time_up) = (AtomicU64::new(0), Mutex::new(out), Cancel::new());
+        let book = Book::built_in();
         let play_blocks = |engine: &mut Engine| {
             while !time_up.is_cancelled() {
                 let first = next_game.fetch_add(GAMES_PER_BLOCK, Ordering::Relaxed);
@@ -50,7 +67,8 @@ impl SelfPlay {
                     Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ Rng::with_seed(!first).u64(..));
                 engine.clear();
                 let count = GAMES_PER_BLOCK.min(self.games - first);
-                let block: Vec<_> = (0..count).map_while(|_| self.play(engine, &mut rng, &time_up)).collect();
+                let block: Vec<_> =
+                    (0..count).map_while(|_| self.play(engine, &book, &mut rng, &time_up)).collect();
                 lock(&out).append(&block)?;
                 progress(block.len() as u64);
             }
@@ -69,26 +87,18 @@ impl SelfPlay {
     }
 
     /// One game, unless the time is up before it ends.
-    fn play(&self, engine: &mut Engine, rng: &mut Rng, time_up: &Cancel) -> Option<Vec<Step>> {
-        // Few games are scored from the very start, where positions repeat.
-        let opening = match rng.u32(..100) {
-            ..3 => rng.usize(0..8),
-            3..80 => rng.usize(8..20),
-            _ => rng.usize(20..40),
+    fn play(&self, engine: &mut Engine, book: &Book, rng: &mut Rng, time_up: &Cancel) -> Option<Vec<Step>> {
+        let kind = match rng.u32(..100) {
+            ..25 => Kind::Wild,
+            25..90 => Kind::Close,
+            _ => Kind::FromBook,
         };
-        let opening_temperature = TEMPERATURES[rng.usize(..TEMPERATURES.len())];
-        let (mut board, mut steps) = (Board::START, Vec::with_capacity(60));
+        let (mut board, mut steps) = opening(engine, book, kind, rng);
         // The rest of the solved line, last move first, and its score for the side to move.
         let (mut solution, mut score) = (Vec::new(), Score::default());
         while !board.is_over() {
             if board.legal_squares().is_empty() {
                 (board, score) = (board.passed(), -score);
-            }
-            if steps.len() < opening {
-                let square = plausible_move(engine, board, opening_temperature, rng);
-                steps.push(Step::unscored(square));
-                board = board.play(square);
-                continue;
             }
             let solved = board.empties() <= self.exact_empties.max(self.depth);
             if solution.is_empty() {
@@ -107,13 +117,15 @@ impl SelfPlay {
                 SOLVED_OFF_LINE_CHANCE
             } else if steps.len() < 8 {
                 0.5
-            } else {
+            } else if kind == Kind::Wild {
                 OFF_LINE_CHANCE
+            } else {
+                (OFF_LINE_CHANCE + OFF_LINE_CHANCE_PER_DISC * score.discs()).min(MOST_OFF_LINE_CHANCE)
             };
-            let square = if rng.f32() >= chance {
+            let square = if rng.f64() >= chance {
                 best
             } else {
-                plausible_move(engine, board, TEMPERATURES[rng.usize(3..TEMPERATURES.len())], rng)
+                plausible_move(engine, board, TEMPERATURES[rng.usize(2..TEMPERATURES.len())], rng)
             };
             if square != best {
                 solution.clear();
@@ -130,15 +142,47 @@ fn position(board: Board) -> Position {
     Position::from_board(board, Color::Black)
 }
 
-/// Draws a move from the softmax of the evaluations, by adding Gumbel noise to each.
-fn plausible_move(engine: &Engine, board: Board, temperature: f64, rng: &mut Rng) -> Square {
-    let mut best = (f64::NEG_INFINITY, board.legal_squares().first());
-    for square in board.legal_squares() {
-        let value =
-            -engine.evaluate(&position(board.play(square))).discs() - temperature * (-rng.f64().ln()).ln();
-        if value > best.0 {
-            best = (value, square);
-        }
+/// The first moves of a game, which get no score, and the board after them.
+fn opening(engine: &Engine, book: &Book, kind: Kind, rng: &mut Rng) -> (Board, Vec<Step>) {
+    // Few games are scored from the very start, where positions repeat.
+    let length = match (kind, rng.u32(..100)) {
+        (Kind::FromBook, _) => rng.usize(10..30),
+        (_, ..3) => rng.usize(0..8),
+        (Kind::Wild, 80..) => rng.usize(20..40),
+        _ => rng.usize(8..18),
+    };
+    let temperature = TEMPERATURES[rng.usize(..TEMPERATURES.len())];
+    let (mut board, mut steps) = (Board::START, Vec::with_capacity(60));
+    while steps.len() < length && !board.legal_squares().is_empty() {
+        let square = match kind {
+            Kind::FromBook => {
+                let moves = book.moves(&position(board)).into_iter();
+                let scored = moves.filter_map(|(played, score)| Some((played.square()?, score)));
+                let Some(square) = draw(scored, TEMPERATURES[0], rng) else { break };
+                square
+            }
+            Kind::Close if engine.evaluate(&position(board)).discs() < -CAREFUL_DEFICIT => {
+                plausible_move(engine, board, TEMPERATURES[0], rng)
+            }
+            _ => plausible_move(engine, board, temperature, rng),
+        };
+        steps.push(Step::unscored(square));
+        board = board.play(square);
     }
-    best.1
+    (board, steps)
+}
+
+/// Draws one of the mover's moves by its evaluation.
+fn plausible_move(engine: &Engine, board: Board, temperature: f64, rng: &mut Rng) -> Square {
+    let scored = board
+        .legal_squares()
+        .into_iter()
+        .map(|square| (square, -engine.evaluate(&position(board.play(square)))));
+    draw(scored, temperature, rng).expect("the mover has a move")
+}
+
+/// Draws from the softmax of the scores, by adding Gumbel noise to each.
+fn draw(moves: impl Iterator<Item = (Square, Score)>, temperature: f64, rng: &mut Rng) -> Option<Square> {
+    let noisy = moves.map(|(square, score)| (square, score.discs() - temperature * (-rng.f64().ln()).ln()));
+    noisy.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(square, _)| square)
 }

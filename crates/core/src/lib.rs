@@ -9,6 +9,7 @@
 //! | `clock` | the system's clock; without it the host sets one, or time passes as nodes are searched |
 //! | `files` | weights from a path |
 //! | `threads` | more than one thread |
+//! | `virtual-time` | the simulation of a machine with a core for every thread |
 
 pub mod board;
 pub mod eval;

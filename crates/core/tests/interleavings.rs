@@ -14,6 +14,10 @@ mod units {
     #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
     pub struct Units(pub i32);
     pub type Value = Units;
+
+    impl Units {
+        pub const INFINITY: Self = Self(1000);
+    }
 }
 
 use loom::sync::{Arc, atomic};

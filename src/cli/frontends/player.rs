@@ -22,6 +22,10 @@ pub(in crate::cli) struct PlayerArgs {
     #[arg(long, conflicts_with = "book", help_heading = HEADING)]
     no_book: bool,
 
+    /// Play as if every thread had a core of its own, and count that machine's time instead of the real time
+    #[arg(long, conflicts_with = "ponder", help_heading = HEADING)]
+    virtual_time: bool,
+
     #[command(flatten)]
     pub(super) limits: LimitArgs,
 
@@ -37,7 +41,10 @@ impl PlayerArgs {
             None => BookSource::BuiltIn,
         };
         let limits = self.limits.limits().unwrap_or_default();
-        let mut options = PlayerOptions::default().engine(self.engine.options()).limits(limits).book(book);
+        let mut options = PlayerOptions::default()
+            .engine(self.engine.options_in(self.virtual_time))
+            .limits(limits)
+            .book(book);
         for (name, value) in &self.named.0 {
             options.set(name, value)?;
         }

@@ -13,6 +13,7 @@ impl Bitboard {
     pub const EMPTY: Self = Self(0);
     pub const ALL: Self = Self(u64::MAX);
     pub const CORNERS: Self = Self(0x8100_0000_0000_0081);
+    pub const EDGES: Self = Self(0xff81_8181_8181_81ff);
     /// The squares diagonally next to a corner.
     pub const X_SQUARES: Self = Self(0x0042_0000_0000_4200);
 

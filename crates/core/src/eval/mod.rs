@@ -32,24 +32,8 @@ per_isa! {
     pub fn evaluate<K: EvalKernels>(evaluator: Evaluator, board: Board) -> i32 = score
 }
 
-/// Like [`evaluate`], for a board whose moves and pattern numbers are known.
-#[inline(always)]
-pub fn evaluate_numbered<K: EvalKernels>(
-    k: K,
-    evaluator: Evaluator,
-    board: Board,
-    mobility: Mobility,
-    numbers: &Numbers,
-) -> i32 {
-    if mobility.mover.is_empty() {
-        evaluate(k, evaluator, board)
-    } else {
-        judge(k, evaluator, board, mobility, &Features::from_numbers(k, numbers.mover, board, mobility))
-    }
-}
-
-/// An evaluation whose rows are on their way into the cache. Waiting for rows is over half of an
-/// evaluation's time, so whoever has several boards begins them all before finishing any.
+/// An evaluation whose rows are known. Waiting for rows is half of an evaluation's time, so whoever has
+/// several boards begins them all, and has their rows fetched, before finishing any.
 pub struct Pending {
     pub board: Board,
     pub mobility: Mobility,
@@ -59,19 +43,18 @@ pub struct Pending {
 impl Pending {
     /// For `board`, the one of `siblings` that follows a move on `square`, or else a pass.
     #[inline(always)]
-    pub fn begin<K: EvalKernels>(
-        k: K,
-        evaluator: Evaluator,
-        siblings: &Siblings,
-        board: Board,
-        square: Option<Square>,
-    ) -> Self {
+    pub fn begin<K: EvalKernels>(k: K, siblings: &Siblings, board: Board, square: Option<Square>) -> Self {
         let mobility = k.mobility(board);
         let features = Features::from_numbers(k, siblings.numbers_of(k, board, square), board, mobility);
-        if let Evaluator::Network(network) = evaluator {
-            network.prefetch(&features);
-        }
         Self { board, mobility, features }
+    }
+
+    /// Starts loading the rows into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, evaluator: Evaluator) {
+        if let Evaluator::Network(network) = evaluator {
+            network.prefetch(&self.features);
+        }
     }
 
     /// The score that [`evaluate`] would give.

@@ -71,7 +71,7 @@ impl Network {
         let features = std::hint::black_box(features);
         for_each_shape!(shape => {
             for turn in 0..if shape < DISCS.len() { TURNS } else { 0 } {
-                prefetch(self.rows.as_ptr().wrapping_add(features.row(shape, turn)));
+                prefetch(self.rows.as_ptr().wrapping_byte_add(features.offset(shape, turn)));
             }
         });
     }

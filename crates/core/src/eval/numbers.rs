@@ -12,7 +12,7 @@ static POWERS: ByRank<DISC_GROUPS> = ByRank::new(DISCS);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
 pub struct Numbers {
-    pub(super) mover: DiscNumbers,
+    mover: DiscNumbers,
     opponent: DiscNumbers,
 }
 
@@ -20,6 +20,12 @@ impl Numbers {
     #[inline(always)]
     pub fn of<K: EvalKernels>(k: K, board: Board) -> Self {
         Self { mover: k.disc_numbers(board), opponent: k.disc_numbers(board.passed()) }
+    }
+
+    /// For the children of `board`, whose numbers these are.
+    #[inline(always)]
+    pub fn siblings(&self, board: Board) -> Siblings {
+        Siblings { passed: board.passed(), numbers: self.opponent }
     }
 
     #[inline(always)]

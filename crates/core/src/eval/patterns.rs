@@ -1,6 +1,7 @@
 //! The network's input: the rows that a position's patterns pick.
 
 use super::EvalKernels;
+use super::network::Row;
 use super::shapes::{ByNibble, ByRank, Group, Shapes, TURNS, first_rows};
 use crate::board::Board;
 use crate::board::kernels::Mobility;
@@ -32,9 +33,11 @@ pub(super) const ACCESS: Shapes = Shapes { radix: 4, squares: &["a1 b1 c1 a2 b2 
 pub const SHAPES: usize = DISCS.len() + ACCESS.len();
 pub(super) const DISC_GROUPS: usize = DISCS.groups();
 pub type DiscNumbers = [Group; DISC_GROUPS];
+pub type AccessNumbers = [u32; ACCESS.len() * TURNS];
+pub(super) const ROW_BYTES: u32 = size_of::<Row>() as u32;
 
 pub(super) static DISC_POWERS: ByNibble<DISC_GROUPS> = ByNibble::new(DISCS);
-static ACCESS_POWERS: ByRank<1> = ByRank::new(ACCESS);
+pub(super) static ACCESS_POWERS: ByRank<1> = ByRank::new(ACCESS);
 
 pub const FIRST_ROW: [usize; SHAPES + 1] = first_rows(&[DISCS, ACCESS]);
 
@@ -84,9 +87,10 @@ macro_rules! for_each_shape {
 pub use for_each_shape;
 
 /// The rows that a position picks.
+#[repr(C, align(64))]
 pub struct Features {
-    discs: DiscNumbers,
-    access: Group,
+    /// `number * ROW_BYTES` by pattern. Multiplying all at once saves an instruction at each use of a row.
+    offsets: [u32; SHAPES * TURNS],
     context: [usize; 2],
 }
 
@@ -118,8 +122,15 @@ impl Features {
 
     #[inline(always)]
     fn with<K: EvalKernels>(k: K, discs: DiscNumbers, board: Board, moves: Mobility) -> Self {
-        let [access] = ACCESS_POWERS.of_sides(k, moves.mover.0, moves.opponent.0);
-        Self { discs, access, context: context_of(board, moves) }
+        let mut offsets = [0; SHAPES * TURNS];
+        let (of_discs, of_access) = offsets.split_at_mut(DISCS.len() * TURNS);
+        for (offset, &number) in of_discs.iter_mut().zip(discs.as_flattened()) {
+            *offset = u32::from(number) * ROW_BYTES;
+        }
+        for (offset, number) in of_access.iter_mut().zip(k.access_numbers(moves)) {
+            *offset = number * ROW_BYTES;
+        }
+        Self { offsets, context: context_of(board, moves) }
     }
 
     /// At most [`MAX_EMPTIES`].
@@ -131,10 +142,13 @@ impl Features {
     /// Always below the shape's count of rows, since no digit can reach the radix: the kernels rely on it.
     #[inline(always)]
     pub fn number(&self, shape: usize, turn: usize) -> usize {
-        match shape.checked_sub(DISCS.len()) {
-            None => self.discs.as_flattened()[shape * TURNS + turn].into(),
-            Some(shape) => self.access[shape * TURNS + turn].into(),
-        }
+        (self.offsets[shape * TURNS + turn] / ROW_BYTES) as usize
+    }
+
+    /// Where the row begins among all rows, in bytes.
+    #[inline(always)]
+    pub(super) fn offset(&self, shape: usize, turn: usize) -> usize {
+        FIRST_ROW[shape] * ROW_BYTES as usize + self.offsets[shape * TURNS + turn] as usize
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@
 //! | [`ordering`] | which move to try first |
 //! | [`endgame`] | the exact solver for the last twelve empties |
 //! | [`table`] | the shared transposition table |
-//! | [`parallel`] | split points, at which threads share a node's moves |
+//! | [`parallel`] | the two ways in which threads share a search |
 //!
 //! Every score belongs to the side to move. Every routine fails soft: a result outside the window
 //! is the tightest bound that was shown. A `depth` equal to the number of empties means a solve.

@@ -54,6 +54,9 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Effort {
     pub nodes: u64,
+    /// Those of the nodes that were in a sweep, and in the fringe.
+    pub swept_nodes: u64,
+    pub fringe_nodes: u64,
     /// Nodes spent under a split point that another thread then cut off.
     pub wasted_nodes: u64,
     pub idle: Duration,

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::alphabeta::Margins;
-use super::parallel::{MIN_SPLIT_DEPTH, MIN_SPLIT_EMPTIES, Team, help};
-use super::root::{Root, Timer};
+use super::parallel::{MIN_SPLIT_DEPTH, MIN_SPLIT_EMPTIES, Pace, Team};
+use super::root::{Root, Rounds, Timer, help};
 use super::table::Table;
 use super::worker::{Memory, Shared, Worker};
 use super::{Cancel, Certainty, Limits, Line, Report, TimeSource, Tuning, Watch};
@@ -44,6 +44,8 @@ pub struct Searcher {
     helpers: Option<Helpers>,
     /// The speed of the last timed search, in nodes of the solver.
     nodes_per_second: f64,
+    /// The time of all searches so far.
+    time_spent: Duration,
 }
 
 impl Searcher {
@@ -70,6 +72,7 @@ impl Searcher {
             memories: memories.map_err(no_threads)?,
             helpers: helpers.transpose().map_err(no_threads)?,
             nodes_per_second: UNMEASURED_NODES_PER_SECOND,
+            time_spent: Duration::ZERO,
         })
     }
 
@@ -90,6 +93,11 @@ impl Searcher {
         &self.tuning
     }
 
+    /// The time of all its searches, by their own [`TimeSource`].
+    pub fn time_spent(&self) -> Duration {
+        self.time_spent
+    }
+
     pub fn isa(&self) -> Isa {
         self.isa
     }
@@ -99,7 +107,7 @@ impl Searcher {
     }
 
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.table.clear(self.helpers.as_ref());
         self.stores = 0;
         for memory in &mut self.memories {
             memory.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
@@ -164,8 +172,10 @@ impl Searcher {
         let helpers = self.helpers.as_ref().filter(|_| shareable);
         let threads = if helpers.is_some() { self.memories.len() } else { 1 };
         let team = Team::new(threads, limits.nodes, cancel, self.time_source);
+        let rounds = Rounds::default();
         let shared = Shared {
             team: &team,
+            rounds: &rounds,
             table: &self.table,
             evaluator: self.weights.evaluator(),
             margins: &self.margins,
@@ -175,25 +185,29 @@ impl Searcher {
         };
         let memory = |index: usize| lock(&self.memories[index]);
 
-        let mut lead = || {
-            let _guard = team.join(0);
+        let mut lead = |pace: Option<Pace>| {
+            let _guard = team.stop_on_drop();
             let mut memory = memory(0);
-            let mut worker = Worker::new(shared, 0, &mut memory);
+            let mut worker = Worker::new(shared, 0, &mut memory, pace);
             let timer = Timer::new(limits, board.empties(), self.nodes_per_second, &self.tuning);
             let lines = Root::new(k, &mut worker, board, limits, timer, self.stores).run(progress);
             worker.finish();
             (lines, team.elapsed())
         };
-        let (lines, elapsed) = match helpers {
-            None => lead(),
-            Some(helpers) => {
-                let assist = |index| help(k, &mut Worker::new(shared, index, &mut memory(index)));
-                helpers.run_beside(assist, lead)
+        let assist =
+            |index, pace: Option<Pace>| help(k, &mut Worker::new(shared, index, &mut memory(index), pace));
+        let (lines, elapsed) = match (self.time_source, helpers) {
+            #[cfg(feature = "virtual-time")]
+            (TimeSource::Virtual, _) => {
+                team.lockstep.run(threads, |index, pace| assist(index, Some(pace)), |pace| lead(Some(pace)))
             }
+            (_, None) => lead(None),
+            (_, Some(helpers)) => helpers.run_beside(|index| assist(index, None), || lead(None)),
         };
 
         let report = team.last_report(lines, elapsed);
         self.stores += team.stores();
+        self.time_spent += report.elapsed;
         if report.elapsed.as_millis() >= 5 {
             let work = report.nodes + NODES_PER_EVALUATION * report.evaluations;
             self.nodes_per_second = work as f64 / report.elapsed.as_secs_f64();

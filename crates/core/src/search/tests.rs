@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::*;
 use crate::board::kernels::Isa;
@@ -69,6 +70,77 @@ fn a_larger_solve_agrees_with_the_solves_of_its_children() {
         let expected = board.legal_squares().into_iter().map(score_of).max().unwrap();
         assert_solves(board, whole.search(board, &Limits::default()).best(), expected);
     }
+}
+
+/// The default constants sweep only where it nearly always works, which would leave the mending untested.
+#[test]
+fn sweeping_every_small_node_changes_no_score() {
+    let tuned = |isa, settings: &[(&str, &str)]| {
+        let mut tuning = Tuning::default();
+        settings.iter().for_each(|(name, value)| tuning.set(name, value).unwrap());
+        Searcher::new(isa, Weights::built_in().unwrap(), tuning, 1, 1).unwrap()
+    };
+    let mut plain = tuned(Isa::select(Cpu::Auto).unwrap(), &[("sweep_least_empties", "17")]);
+    let everywhere = [
+        ("sweep_least_empties", "6"),
+        ("sweep_most_empties", "16"),
+        ("sweep_deficit", "-1000"),
+        ("sweep_deficit_per_empty", "0"),
+        ("close_empties", "7"),
+    ];
+    let mut rng = Rng::with_seed(12);
+    for isa in Isa::available() {
+        let (mut sweeping, mut swept) = (tuned(isa, &everywhere), 0);
+        for index in 0..40 {
+            let board = if index % 3 == 0 {
+                random_board(&mut rng, 14)
+            } else {
+                played_board(&mut rng, 13 + index % 5)
+            };
+            let expected = plain.search(board, &Limits::default());
+            let found = sweeping.search(board, &Limits::default());
+            assert_solves(board, found.best(), expected.best().score.discs() as i32);
+            assert!(expected.efforts.iter().all(|effort| effort.swept_nodes == 0));
+            swept += found.efforts.iter().map(|effort| effort.swept_nodes).sum::<u64>();
+        }
+        assert!(swept > 500_000, "{swept}");
+    }
+}
+
+#[test]
+fn threads_that_share_a_midgame_give_each_wanted_move_one_line_close_to_a_single_threads() {
+    let mut rng = Rng::with_seed(13);
+    let (mut one, mut errors) = (searcher(1), Vec::new());
+    for (threads, time_source) in [(3, TimeSource::System), (8, TimeSource::Virtual)] {
+        let mut many = searcher(threads).with_time_source(time_source);
+        for (empties, wanted) in itertools::iproduct!([18, 30, 44], [1, 3, usize::MAX]) {
+            let (board, limits) = (played_board(&mut rng, empties), Limits::default().depth(12));
+            let all = one.search(board, &limits.clone().lines(usize::MAX)).lines;
+            let lines = many.search(board, &limits.lines(wanted)).lines;
+            assert_eq!(lines.len(), wanted.min(all.len()));
+            assert!(lines.iter().map(|line| line.moves[0]).all_unique());
+            for line in lines {
+                let start = Position::from_board(board, Color::Black);
+                assert!(line.moves.iter().try_fold(start, |position, &played| position.play(played)).is_ok());
+                let alone = all.iter().find(|other| other.moves[0] == line.moves[0]).unwrap();
+                errors.push((line.score.discs() - alone.score.discs()).abs());
+            }
+        }
+    }
+    assert!(errors.iter().sum::<f64>() < errors.len() as f64, "{errors:?}");
+}
+
+#[test]
+fn eight_simulated_threads_reach_a_depth_much_sooner_than_one() {
+    let time = |threads| {
+        let (mut rng, mut searcher) =
+            (Rng::with_seed(15), searcher(threads).with_time_source(TimeSource::Virtual));
+        let searches = (40..44)
+            .map(|empties| searcher.search(played_board(&mut rng, empties), &Limits::default().depth(17)));
+        searches.map(|report| report.elapsed).sum::<Duration>()
+    };
+    let (one, eight) = (time(1), time(8));
+    assert!(2 * eight < one && one < 8 * eight, "{one:?} {eight:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub enum TimeSource {
         per_second: u64,
     },
     /// Time passes as if every thread had a core of its own. `parallel/lockstep.rs` says how.
+    #[cfg(feature = "virtual-time")]
     Virtual,
 }
 

@@ -1,8 +1,8 @@
 //! The fitted constants of the search.
 //!
 //! The fields of [`Tuning`] can be set with `--set NAME=VALUE`, so that `flank tune` can fit them by games
-//! and `flank bench` can count their cost in nodes. `scripts/fit_ordering.py` fits the weights of the solver's
-//! ordering. The values here are the ones that run: a user's weights file may override some, but the built-in
+//! and `flank bench` can count their cost. `scripts/fit_ordering.py` fits those of the solver, for time.
+//! The values here are the ones that run: a user's weights file may override some, but the built-in
 //! weights override none. The constants in [`stability`] are compiled into a table, and cannot be set.
 
 use std::ops::RangeInclusive;
@@ -83,8 +83,18 @@ constants! {
     futility_per_shortfall = 127, 0..=1024;
     /// A move evaluated this far above alpha is searched before any other is evaluated.
     search_at_once_lead = 677, -2000..=4000;
-    /// A move with less lead queues again, at its value less this.
+    /// A move with less lead waits for those whose guess is above its value less this.
     requeue_penalty = 492, -1000..=4000;
+    /// The moves whose guess is within this of the best guess are evaluated together with it…
+    batch_gap = 1000, -2000..=4000;
+    /// …plus this share of how far the best guess is under alpha…
+    batch_gap_per_deficit = 128, 0..=1024;
+    /// …plus this once a move has been searched in vain.
+    batch_gap_after_failure = 1000, 0..=4000;
+    /// Takes the place of `batch_gap` at the last ply.
+    last_batch_gap = 400, -2000..=4000;
+    /// Takes the place of `batch_gap_per_deficit` at the last ply.
+    last_batch_gap_per_deficit = 256, 0..=1024;
     /// A midgame node is solved with up to this many thousandths of an empty…
     solved_empties = 6500, 0..=12000;
     /// …plus this many for each ply of its depth.
@@ -128,6 +138,16 @@ constants! {
     /// The thousandths of its lead over alpha that a node claims when its evaluation prunes it.
     claimed_lead = 417, 0..=1000;
 
+    // Threads in the midgame.
+    /// A node's first move is put off if this many threads are below it. Any other is put off for one.
+    first_crowd = 2, 1..=64;
+    /// With this many threads below the first move of a PV node, the next one tests the other moves ahead.
+    pv_crowd = 2, 1..=64;
+    /// The least depth at which it does.
+    scout_ahead_depth = 5, 2..=64;
+    /// It tests them against the expected score less this, so that the result holds if the score is a little lower.
+    scout_ahead_margin = 64, -512..=1024;
+
     // The confidence that a selective solve states, which changes no search. `scripts/fit_confidence.py` fits it.
     /// In thousandths: the logarithm of the odds that the score is exact, at 20 empties with cuts at 73 %.
     log_odds_exact = 2021, -5000..=5000;
@@ -152,27 +172,45 @@ constants! {
     /// How far the window of an ordering search reaches above alpha.
     ordering_window_above = 2048, 1..=8192;
 
+    // The iterations of a solve that will run to its end. They find a guess at the score, and good first moves.
+    /// The depth of the last estimate, in thousandths of the empties beyond 12…
+    guess_depth_share = 750, 0..=1000;
+    /// …but no less than this.
+    least_guess_depth = 5, 1..=13;
+    /// From this many empties a selective solve comes before the exact one.
+    one_selective_empties = 17, 14..=64;
+    /// From this many, two do.
+    two_selective_empties = 21, 14..=64;
+    /// From this many, three do.
+    three_selective_empties = 28, 14..=64;
+    /// With no selective solve, the first window takes in this many scores on each side of the estimate.
+    estimate_slack = 1, 0..=32;
+    /// The table has room for 2 to the power `empties - this` entries before a proof begins.
+    proof_table_empties = 4, 0..=40;
+
     // Ordering in a solve. A proof's cost is a logarithm: 256 more means twice the nodes.
     /// A node evaluated this many discs under alpha orders its moves by their replies alone.
-    replies_only_deficit = 9, 0..=128;
+    replies_only_deficit = 20, 0..=128;
     /// A node evaluated this many discs under alpha evaluates its moves, but searches none to order them.
     static_only_deficit = 7, 0..=128;
     /// From this many empties, a close node is still ordered by the evaluation and kept in the table.
     close_empties = 11, 7..=13;
     /// A node is close if it is evaluated within this many discs of alpha.
-    close_lead = 14, 0..=128;
+    close_lead = 30, 0..=128;
     /// The cost of each reply.
     cost_per_reply = 74, 0..=256;
     /// How much less each of the first three replies costs.
     early_reply_discount = 24, 0..=256;
-    /// How much more a reply on a corner costs.
-    cost_per_corner_reply = 55, 0..=256;
+    /// The cost of leaving no reply, after which the prover must find another good move.
+    cost_of_no_reply = 80, 0..=512;
+    /// The cost of each of the prover's discs off the edges that touches an empty square.
+    cost_per_exposed_disc = 16, 0..=64;
     /// The cost of each empty square beside the prover's discs, where a reply may appear later.
-    cost_per_frontier_square = 15, 0..=64;
+    cost_per_frontier_square = 20, 0..=64;
     /// The cost saved by each of the prover's own moves.
     saving_per_own_move = 12, 0..=64;
     /// The cost saved by each disc of evaluated lead.
-    saving_per_disc = 18, 0..=64;
+    saving_per_disc = 25, 0..=64;
     /// The lead, in discs, from which a move is taken to refute for certain.
     safe_lead = 9, 0..=32;
     /// The cost of each disc by which the lead falls short of `safe_lead`.
@@ -180,7 +218,7 @@ constants! {
     /// The cost of a pass, where a reply would have led on to the next round.
     cost_of_pass = 200, 0..=1024;
     /// From this many empties, the close rivals get a search for the size of their proofs.
-    proof_search_empties = 16, 13..=64;
+    proof_search_empties = 18, 13..=64;
     /// Empties per extra two plies of the proof-size search.
     empties_per_round = 5, 1..=64;
     /// A rival is close if its static cost is within this of the least…
@@ -191,10 +229,26 @@ constants! {
     abandon_gap = 80, 0..=1024;
     /// A second answer to a reply is followed too if its static cost is within this of the first's.
     second_answer_gap = 100, 0..=1024;
-    /// From this many empties, an ordinary search of each rival's score is added.
-    score_search_empties = 18, 15..=64;
-    /// The cost saved by each disc of a rival's searched score.
-    saving_per_searched_disc = 25, 0..=128;
+
+    // The sweep.
+    /// The fewest empties at which a hopeless node is swept.
+    sweep_least_empties = 10, 6..=17;
+    /// The most empties at which it is.
+    sweep_most_empties = 14, 6..=16;
+    /// A node of 12 empties is hopeless if it is evaluated this far under alpha…
+    sweep_deficit = 2250, -2000..=16384;
+    /// …plus this for each further empty.
+    sweep_deficit_per_empty = 450, 0..=2048;
+    /// The cost of a move that leaves no reply. Each reply costs 8, and each weak square 1.
+    sweep_cost_pass = 12, 0..=64;
+    /// The cost of leaving any reply on a corner.
+    sweep_cost_corner_reply = 14, 0..=64;
+    /// The cost of leaving any reply with no empty neighbour.
+    sweep_cost_isolated_reply = 5, 0..=64;
+    /// The cost of playing off the edges.
+    sweep_cost_inner_square = 2, 0..=64;
+    /// How much more a move diagonally next to a corner costs.
+    sweep_cost_x_square = 3, 0..=64;
 
     // Ordering by replies, at 6 to 12 empties. Each reply costs 16, and the cheapest move goes first.
     /// The cost of leaving no reply. A pass is no gift: the mover must find another good move.

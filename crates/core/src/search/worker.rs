@@ -2,27 +2,31 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::alphabeta::Margins;
 use super::endgame::Solver;
 use super::evaluation_cache::EvaluationCache;
 use super::ordering::{Gains, History};
-use super::parallel::{Counts, SplitPoint, Team};
+use super::parallel::{Counts, Lockstep, Pace, Seat, SplitPoint, Team};
+use super::root::Rounds;
 use super::selectivity::Selectivity;
 use super::table::{Entry, Table};
 use super::units::{Units, Value};
 use super::{Aborted, Effort, Searched, Stage, Tuning, Watch};
-use crate::board::kernels::Mobility;
 use crate::board::{Board, Square};
-use crate::eval::{EvalKernels, Evaluator, Numbers, Pending, Siblings, evaluate, evaluate_numbered};
+use crate::eval::{EvalKernels, Evaluator, Pending, Siblings, evaluate};
 
 /// Some tens of microseconds: prompt, and rare enough that reading the clock costs nothing.
 const NODES_BETWEEN_POLLS: u64 = 512;
+/// Threads that search one tree often overtake each other, and should learn of it soon.
+const SEATED_NODES_BETWEEN_POLLS: u64 = 128;
 
 /// The data that all threads of a search read.
 #[derive(Clone, Copy)]
 pub(super) struct Shared<'a> {
     pub team: &'a Team,
+    pub rounds: &'a Rounds,
     pub table: &'a Table,
     pub evaluator: Evaluator<'a>,
     pub margins: &'a Margins,
@@ -66,6 +70,12 @@ pub(super) struct Worker<'a> {
     pub selectivity: Selectivity,
     /// The nearest split point above the node being searched.
     pub split_point: Option<Arc<SplitPoint>>,
+    /// Present while other threads are searching the same tree.
+    pub seat: Option<Seat>,
+    /// Present in virtual time.
+    pub pace: Option<Pace<'a>>,
+    /// The virtual time that has been spent for `counts`.
+    charged: Duration,
     /// The work since the last poll.
     pub counts: Counts,
     /// Earlier work that is not in the team's totals yet.
@@ -74,7 +84,12 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: Shared<'a>, thread_index: usize, memory: &'a mut Memory) -> Self {
+    pub fn new(
+        shared: Shared<'a>,
+        thread_index: usize,
+        memory: &'a mut Memory,
+        pace: Option<Pace<'a>>,
+    ) -> Self {
         Self {
             shared,
             thread_index,
@@ -84,6 +99,9 @@ impl<'a> Worker<'a> {
             history: History::new(),
             selectivity: Selectivity::None,
             split_point: None,
+            seat: None,
+            pace,
+            charged: Duration::ZERO,
             counts: Counts::default(),
             unreported: Counts::default(),
             effort: Effort::default(),
@@ -93,6 +111,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn store(&mut self, board: Board, entry: Entry) {
         self.counts.stores += 1;
+        self.keep_step();
         self.shared.table.store(board, entry);
     }
 
@@ -100,6 +119,13 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn solve_small<K: EvalKernels>(&mut self, k: K, board: Board, alpha: Value) -> Value {
         self.solver.test(k, board, alpha.floor(), &mut self.counts.nodes).into()
+    }
+
+    /// For a board that looks hopeless: an upper bound that does not exceed `alpha`, if a sweep shows one.
+    #[inline(always)]
+    pub fn sweep<K: EvalKernels>(&mut self, k: K, board: Board, alpha: Value) -> Option<Value> {
+        let Counts { nodes, swept_nodes, .. } = &mut self.counts;
+        self.solver.sweep(k, board, alpha.floor(), [nodes, swept_nodes]).map(Value::from)
     }
 
     #[inline(always)]
@@ -120,18 +146,6 @@ impl<'a> Worker<'a> {
     }
 
     #[inline(always)]
-    pub fn evaluate_numbered<K: EvalKernels>(
-        &mut self,
-        k: K,
-        board: Board,
-        mobility: Mobility,
-        numbers: &Numbers,
-    ) -> Value {
-        self.counts.evaluations += 1;
-        Units(evaluate_numbered(k, self.shared.evaluator, board, mobility, numbers))
-    }
-
-    #[inline(always)]
     pub fn begin_evaluation<K: EvalKernels>(
         &mut self,
         k: K,
@@ -140,7 +154,9 @@ impl<'a> Worker<'a> {
         square: Option<Square>,
     ) -> Pending {
         self.counts.evaluations += 1;
-        Pending::begin(k, self.shared.evaluator, siblings, board, square)
+        let pending = Pending::begin(k, siblings, board, square);
+        pending.prefetch(self.shared.evaluator);
+        pending
     }
 
     #[inline(always)]
@@ -157,10 +173,25 @@ impl<'a> Worker<'a> {
     /// Calls [`check`](Self::check) every few hundred nodes.
     #[inline(always)]
     pub fn poll(&mut self) -> Searched<()> {
-        if self.counts.nodes < NODES_BETWEEN_POLLS { Ok(()) } else { self.check() }
+        self.keep_step();
+        let between = if self.seat.is_some() { SEATED_NODES_BETWEEN_POLLS } else { NODES_BETWEEN_POLLS };
+        if self.counts.nodes < between { Ok(()) } else { self.check() }
     }
 
-    /// Aborts if a limit is reached, or if another thread has cut off a node above this one.
+    /// In virtual time, lets the other threads catch up with this one. It comes before any use of what they share.
+    #[inline(always)]
+    pub fn keep_step(&mut self) {
+        #[cold]
+        fn charge(pace: Pace, counts: &Counts, charged: &mut Duration) {
+            let due = Lockstep::time_of(counts);
+            pace.spend(due - std::mem::replace(charged, due));
+        }
+        if let Some(pace) = self.pace {
+            charge(pace, &self.counts, &mut self.charged);
+        }
+    }
+
+    /// Aborts if a limit is reached, or if another thread has settled a node above this one.
     #[inline(never)]
     pub fn check(&mut self) -> Searched<()> {
         self.tally_counts();
@@ -168,18 +199,25 @@ impl<'a> Worker<'a> {
             self.flush_counts();
             self.grow_full_table();
         }
+        self.shared.table.help_to_grow(|| self.shared.team.must_stop());
         let cut_off = self.split_point.as_deref().is_some_and(SplitPoint::is_cut_off);
-        if cut_off || self.shared.team.must_stop() { Err(Aborted) } else { Ok(()) }
+        if cut_off || self.shared.team.must_stop() {
+            return Err(Aborted);
+        }
+        self.seat.as_mut().map_or(Ok(()), |seat| seat.check(self.shared.table, self.selectivity))
     }
 
     /// Moves the latest work into this thread's own totals.
     pub fn tally_counts(&mut self) {
+        self.keep_step();
         let work = std::mem::take(&mut self.counts);
-        self.shared.team.keep_step(self.thread_index, &work);
+        self.charged = Duration::ZERO;
         self.effort.nodes += work.nodes;
         self.unreported.nodes += work.nodes;
         self.unreported.evaluations += work.evaluations;
         self.unreported.stores += work.stores;
+        self.effort.swept_nodes += work.swept_nodes;
+        self.effort.fringe_nodes += work.fringe_nodes;
     }
 
     /// Adds all work so far to the team's totals.

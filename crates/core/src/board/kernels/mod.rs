@@ -10,6 +10,7 @@ mod avx512;
 mod dispatch;
 mod edges;
 mod held;
+mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -23,6 +24,7 @@ pub use super::Bitboard;
 pub use dispatch::Cpu;
 pub use dispatch::{Isa, UnsupportedCpu, per_isa, with_kernels};
 pub use held::HeldBoard;
+pub use lanes::{LaneKernels, Lanes, WIDTH};
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
 pub use portable::Portable;

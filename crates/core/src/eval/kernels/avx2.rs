@@ -4,13 +4,35 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::EvalKernels;
-use crate::board::kernels::Avx2;
+use super::{EvalKernels, row_of};
+use crate::board::kernels::{Avx2, Mobility};
 use crate::eval::network::{HIDDEN_SHIFT, Head, POOLED, Pooled, Row, Rows, SQUARE_SHIFT};
-use crate::eval::patterns::{Features, for_each_shape};
+use crate::eval::patterns::{ACCESS, AccessNumbers, Features, for_each_shape};
 use crate::eval::shapes::{Group, TURNS};
 
 type Halves = [__m256i; 2];
+
+/// Where to find four bits of every access number in the two sides' sets of moves: which byte, and which bit in it.
+struct Nibble {
+    bytes: [u8; 32],
+    bits: [u8; 32],
+}
+
+/// Lowest first. Six digits in base 4 have three nibbles.
+const NIBBLES: [Nibble; 3] = {
+    let mut nibbles = [const { Nibble { bytes: [0; 32], bits: [0; 32] } }; 3];
+    let mut pattern = 0;
+    while pattern < ACCESS.len() * TURNS {
+        let mut bit = 0;
+        while let Some(square) = ACCESS.square_of(pattern, bit / 2) {
+            nibbles[bit / 4].bytes[4 * pattern + bit % 4] = (8 * (bit % 2) + square / 8) as u8;
+            nibbles[bit / 4].bits[4 * pattern + bit % 4] = 1 << (square % 8);
+            bit += 1;
+        }
+        pattern += 1;
+    }
+    nibbles
+};
 
 impl Avx2 {
     #[inline(always)]
@@ -22,6 +44,23 @@ impl Avx2 {
 }
 
 impl EvalKernels for Avx2 {
+    #[inline(always)]
+    fn access_numbers(self, moves: Mobility) -> AccessNumbers {
+        let sets = cast([[moves.mover.0, moves.opponent.0]; 2]);
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let mut numbers = _mm256_setzero_si256();
+            for (place, Nibble { bytes, bits }) in NIBBLES.into_iter().enumerate() {
+                let found = _mm256_and_si256(_mm256_shuffle_epi8(sets, cast(bytes)), cast(bits));
+                let ones = _mm256_min_epu8(found, _mm256_set1_epi8(1));
+                let pairs = _mm256_maddubs_epi16(ones, cast([[1u8, 2, 4, 8]; 8]));
+                let nibbles = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1 << (4 * place)));
+                numbers = _mm256_add_epi32(numbers, nibbles);
+            }
+            cast(numbers)
+        }
+    }
+
     #[inline(always)]
     fn add_numbers(self, a: Group, b: Group) -> Group {
         // SAFETY: the token proves AVX2.
@@ -46,11 +85,11 @@ impl EvalKernels for Avx2 {
         let features = std::hint::black_box(features);
         let [empties, mobility] = features.context_rows();
         let mut sums = [self.add_row(cast(rows[empties]), &rows[mobility]); TURNS];
-        // SAFETY: the token proves AVX2, and a pattern's row is always within `Rows`.
+        // SAFETY: the token proves AVX2.
         unsafe {
             for_each_shape!(shape => {
                 for (turn, sum) in sums.iter_mut().enumerate() {
-                    *sum = self.add_row(*sum, rows.get_unchecked(features.row(shape, turn)));
+                    *sum = self.add_row(*sum, row_of(rows, features, shape, turn));
                 }
             });
             let zero = _mm256_setzero_si256();

@@ -4,11 +4,11 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::EvalKernels;
+use super::{EvalKernels, row_of};
 use crate::board::Board;
-use crate::board::kernels::Avx512;
+use crate::board::kernels::{Avx512, Mobility};
 use crate::eval::network::{HIDDEN_SHIFT, Head, POOLED, Pooled, Rows, SQUARE_SHIFT};
-use crate::eval::patterns::{DISC_GROUPS, DISCS, DiscNumbers, Features, for_each_shape};
+use crate::eval::patterns::{AccessNumbers, DISC_GROUPS, DISCS, DiscNumbers, Features, for_each_shape};
 use crate::eval::shapes::{Group, TURNS};
 
 const MAX_DIGITS: usize = 9;
@@ -65,6 +65,11 @@ impl EvalKernels for Avx512 {
     }
 
     #[inline(always)]
+    fn access_numbers(self, moves: Mobility) -> AccessNumbers {
+        self.avx2().access_numbers(moves)
+    }
+
+    #[inline(always)]
     fn add_numbers(self, a: Group, b: Group) -> Group {
         self.avx2().add_numbers(a, b)
     }
@@ -85,12 +90,12 @@ impl EvalKernels for Avx512 {
         // with two shuffles where one load does.
         let features = std::hint::black_box(features);
         let [empties, mobility] = features.context_rows();
-        // SAFETY: the token proves AVX-512, and a pattern's row is always within `Rows`.
+        // SAFETY: the token proves AVX-512.
         unsafe {
             let mut sums = [_mm512_adds_epi8(cast(rows[empties]), cast(rows[mobility])); TURNS];
             for_each_shape!(shape => {
                 for (turn, sum) in sums.iter_mut().enumerate() {
-                    *sum = _mm512_adds_epi8(*sum, cast(*rows.get_unchecked(features.row(shape, turn))));
+                    *sum = _mm512_adds_epi8(*sum, cast(*row_of(rows, features, shape, turn)));
                 }
             });
             let zero = _mm512_setzero_si512();

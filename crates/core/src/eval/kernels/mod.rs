@@ -16,17 +16,25 @@ mod tests;
 
 use std::array::from_fn;
 
-use super::network::{Head, Pooled, Rows};
-use super::patterns::{DISC_POWERS, DiscNumbers, Features};
+use super::network::{Head, Pooled, Row, Rows};
+use super::patterns::{ACCESS_POWERS, AccessNumbers, DISC_POWERS, DiscNumbers, Features};
 use super::shapes::Group;
 use crate::board::Board;
+use crate::board::kernels::{LaneKernels, Mobility};
 pub use fitting::{Fine, FittingKernels, Floats};
 
-pub trait EvalKernels: FittingKernels {
+pub trait EvalKernels: FittingKernels + LaneKernels {
     /// Each disc pattern's squares read as a number in base 3.
     #[inline(always)]
     fn disc_numbers(self, board: Board) -> DiscNumbers {
         DISC_POWERS.of_sides(self, board.mover, board.opponent)
+    }
+
+    /// Each access pattern's squares read as a number in base 4.
+    #[inline(always)]
+    fn access_numbers(self, moves: Mobility) -> AccessNumbers {
+        let [numbers] = ACCESS_POWERS.of_sides(self, moves.mover.0, moves.opponent.0);
+        from_fn(|pattern| numbers[pattern].into())
     }
 
     #[inline(always)]
@@ -49,4 +57,11 @@ pub trait EvalKernels: FittingKernels {
 
     /// The network's output, before its last shift and bias.
     fn head(self, head: &Head, pooled: &Pooled) -> i32;
+}
+
+/// The row that one pattern picks.
+#[inline(always)]
+fn row_of<'a>(rows: &'a Rows, features: &Features, shape: usize, turn: usize) -> &'a Row {
+    // SAFETY: an offset is a whole number of rows, and a pattern's row is always within `Rows`.
+    unsafe { &*rows.as_ptr().byte_add(features.offset(shape, turn)) }
 }

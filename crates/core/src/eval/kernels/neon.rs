@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::EvalKernels;
+use super::{EvalKernels, row_of};
 use crate::board::Board;
 use crate::board::kernels::Neon;
 use crate::eval::network::{HIDDEN_SHIFT, Head, POOLED, Pooled, Row, Rows, SQUARE_SHIFT};
@@ -76,13 +76,13 @@ impl EvalKernels for Neon {
     fn pool(self, rows: &Rows, features: &Features) -> Pooled {
         let [empties, mobility] = features.context_rows();
         let context = self.add_row(cast(rows[empties]), &rows[mobility]);
-        // SAFETY: the token proves NEON, and a pattern's row is always within `Rows`.
+        // SAFETY: the token proves NEON.
         unsafe {
             let mut pooled = [vdupq_n_s16(0); 4];
             for turn in 0..TURNS {
                 let mut sum = context;
                 for shape in 0..SHAPES {
-                    sum = self.add_row(sum, rows.get_unchecked(features.row(shape, turn)));
+                    sum = self.add_row(sum, row_of(rows, features, shape, turn));
                 }
                 for (pooled, sum) in pooled.iter_mut().zip(sum) {
                     let positive = vmaxq_s8(sum, vdupq_n_s8(0));

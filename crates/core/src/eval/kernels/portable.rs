@@ -1,28 +1,28 @@
 //! The evaluation in plain loops over arrays.
 
-use super::EvalKernels;
+use super::{EvalKernels, row_of};
 use crate::board::kernels::Portable;
-use crate::eval::network::{HIDDEN_SHIFT, Head, LANES, POOLED, Pooled, Rows, SQUARE_SHIFT};
+use crate::eval::network::{HIDDEN_SHIFT, Head, LANES, POOLED, Pooled, Row, Rows, SQUARE_SHIFT};
 use crate::eval::patterns::{Features, SHAPES};
 use crate::eval::shapes::TURNS;
 
 impl EvalKernels for Portable {
     #[inline(always)]
     fn pool(self, rows: &Rows, features: &Features) -> Pooled {
-        let add = |sum: &mut [i8; LANES], row: usize| {
-            for (sum, &weight) in sum.iter_mut().zip(&rows[row].0) {
+        let add = |sum: &mut [i8; LANES], row: &Row| {
+            for (sum, &weight) in sum.iter_mut().zip(&row.0) {
                 *sum = sum.saturating_add(weight);
             }
         };
         let mut context = [0; LANES];
         for row in features.context_rows() {
-            add(&mut context, row);
+            add(&mut context, &rows[row]);
         }
         let mut pooled = [0; POOLED];
         for turn in 0..TURNS {
             let mut sum = context;
             for shape in 0..SHAPES {
-                add(&mut sum, features.row(shape, turn));
+                add(&mut sum, row_of(rows, features, shape, turn));
             }
             for (pooled, pair) in pooled.iter_mut().zip(sum.as_chunks::<2>().0) {
                 let [a, b] = pair.map(|lane| i16::from(lane.max(0)));

@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::EvalKernels;
+use super::{EvalKernels, row_of};
 use crate::board::kernels::Simd128;
 use crate::eval::network::{HIDDEN_SHIFT, Head, POOLED, Pooled, Row, Rows, SQUARE_SHIFT};
 use crate::eval::patterns::{Features, for_each_shape};
@@ -49,8 +49,7 @@ impl EvalKernels for Simd128 {
         for turn in 0..TURNS {
             let mut sum = context;
             for_each_shape!(shape => {
-                // SAFETY: a pattern's row is always within `Rows`.
-                sum = add_row(sum, unsafe { rows.get_unchecked(features.row(shape, turn)) });
+                sum = add_row(sum, row_of(rows, features, shape, turn));
             });
             for (pooled, sum) in pooled.iter_mut().zip(sum) {
                 let positive = i8x16_max(sum, i8x16_splat(0));

@@ -1,8 +1,10 @@
 //! The fringe: the last few plies of a selective search, where nearly all of its nodes are.
 //!
 //! Evaluating every move in order to sort them would be most of the work here. So moves wait in a queue
-//! under the value that the policy expects of them, and one is evaluated only when it comes to the front.
-//! If it then looks good it is searched, and otherwise it queues again under its true value.
+//! under the policy's guess at their value, and are evaluated only when they come to the front. Those that will
+//! probably all be needed are evaluated together, so that they wait for memory at the same time.
+
+use arrayvec::ArrayVec;
 
 use super::anchor::Anchor;
 use super::null_window::NullWindow;
@@ -10,15 +12,12 @@ use super::probcut;
 use super::reductions::reduction;
 use crate::board::kernels::{Bitboard, per_isa};
 use crate::board::{Board, Square};
-use crate::eval::{EvalKernels, Numbers};
+use crate::eval::{EvalKernels, Numbers, Pending};
 use crate::search::ordering::{Candidate, Candidates, LocalMove};
 use crate::search::table::Entry;
 use crate::search::units::{Units, Value};
 use crate::search::worker::Worker;
 use crate::search::{Searched, Tuning, endgame};
-
-/// Above the priority of any other move.
-const TABLE_MOVE_PRIORITY: Value = Value::discs(1000);
 
 /// An evaluated position, with the pattern numbers and moves that the evaluation worked out.
 struct Node {
@@ -143,79 +142,114 @@ fn try_moves<K: EvalKernels, const LAST: bool>(
     // Gains are counted from here. An evaluation far from alpha is partly its own error.
     let origin = alpha.towards(node.evaluation, tuning.gain_origin);
     let mut candidates = Candidates::new();
-    for square in node.moves {
-        let flips = k.flips(board, square);
-        let local = LocalMove::new(board, square, flips);
-        let candidate = Candidate { square, flips, local, evaluated: None };
-        candidates.push(candidate, origin + w.gains.expected(local, tuning));
-    }
-    if !table_move.is_empty() {
-        candidates.queue((node.moves & Bitboard(table_move.0 - 1)).len() as usize, TABLE_MOVE_PRIORITY);
-    }
-
+    let mut unlisted = node.moves;
     let (mut score, mut best) = (-Value::INFINITY, Square::from_index(0));
     let (mut searched, mut highest) = (0, -Value::INFINITY);
-    while let Some((place, priority)) = candidates.pop() {
-        let Candidate { square, flips, local, evaluated } = candidates[place];
-        let evaluated = match evaluated {
-            Some(known) if !LAST => known,
-            _ => {
-                let hope = priority + futility_margin(node.evaluation - highest, window.depth, tuning);
-                if hope < alpha && highest > -Value::INFINITY {
-                    score = score.max(hope);
-                    if LAST {
-                        break;
-                    }
-                    continue;
-                }
-                if !LAST && window.depth as i32 > tuning.table_depth {
-                    w.shared.table.prefetch(board.after(square, flips));
-                }
-                let (value, replies) = evaluate_move(k, w, node, square, flips);
-                w.gains.learn(local, value - origin, tuning);
-                highest = highest.max(value);
-                if !LAST && (value - alpha).0 < tuning.search_at_once_lead && !table_move.contains(square) {
-                    candidates[place].evaluated = Some((value, replies));
-                    candidates.queue(place, value - Units(tuning.requeue_penalty));
-                    continue;
-                }
-                (value, replies)
+    loop {
+        // The table's move usually cuts, and then the others need no listing.
+        let listed = if searched == 0 && !table_move.is_empty() { table_move } else { unlisted };
+        for square in listed & unlisted {
+            let flips = k.flips(board, square);
+            let local = LocalMove::new(board, square, flips);
+            let candidate = Candidate { square, flips, local, replies: Bitboard::EMPTY };
+            candidates.push(candidate, origin + w.gains.expected(local, tuning));
+        }
+        unlisted = unlisted & !listed;
+
+        while let Some(guess) = candidates.best_guess()
+            && candidates.best_value().is_none_or(|value| is_undecided::<LAST>(value, guess, alpha, tuning))
+        {
+            let hope = guess + futility_margin(node.evaluation - highest, window.depth, tuning);
+            if hope < alpha && highest > -Value::INFINITY {
+                score = score.max(hope);
+                candidates.drop_guessed();
+                break;
             }
-        };
-        let found = if LAST {
-            evaluated.0
-        } else {
-            follow(k, w, node, (square, flips), evaluated, searched, window)?
-        };
-        searched += 1;
+            let futile = alpha - futility_margin(node.evaluation - highest.max(guess), window.depth, tuning);
+            let floor = futile.max(guess - batch_gap::<LAST>(alpha - guess, searched, tuning));
+            let batch = candidates.take_guessed(floor);
+            evaluate_batch::<K, LAST>(k, w, node, &mut candidates, batch, origin, window.depth);
+            highest = candidates.best_value().map_or(highest, |value| highest.max(value));
+        }
+        if LAST {
+            return Ok((score.max(highest), best));
+        }
+
+        let Some(value) = candidates.best_value() else { return Ok((score, best)) };
+        let candidate = candidates.best_evaluated();
+        let found = follow(k, w, node, candidate, value, searched, window)?;
         if found > alpha {
-            return Ok((found, square));
+            return Ok((found, candidate.square));
         }
         if found > score {
-            (score, best) = (found, square);
+            (score, best) = (found, candidate.square);
         }
+        searched += 1;
+        candidates.drop_best_evaluated();
     }
-    Ok((score, best))
 }
 
-/// A move's value for the side that plays it, and the replies to it.
+/// Whether to evaluate a move with this `guess` before going on with one of this `value`.
 #[inline(always)]
-fn evaluate_move<K: EvalKernels>(
+fn is_undecided<const LAST: bool>(value: Value, guess: Value, alpha: Value, tuning: &Tuning) -> bool {
+    if LAST {
+        return value <= alpha;
+    }
+    (value - alpha).0 < tuning.search_at_once_lead && (value - guess).0 < tuning.requeue_penalty
+}
+
+/// How far below the best guess a batch reaches. The less likely a cut, the more moves will be needed.
+#[inline(always)]
+fn batch_gap<const LAST: bool>(deficit: Value, searched: usize, tuning: &Tuning) -> Value {
+    if LAST {
+        return Units(tuning.last_batch_gap) + deficit.share(tuning.last_batch_gap_per_deficit);
+    }
+    let after_failure = if searched > 0 { tuning.batch_gap_after_failure } else { 0 };
+    Units(tuning.batch_gap + after_failure) + deficit.share(tuning.batch_gap_per_deficit)
+}
+
+/// Gives a value to each candidate whose place has a bit in `batch`, and teaches the policy its gain over `origin`.
+#[inline(always)]
+fn evaluate_batch<K: EvalKernels, const LAST: bool>(
     k: K,
     w: &mut Worker,
     parent: &Node,
-    square: Square,
-    flips: Bitboard,
-) -> (Value, Bitboard) {
-    w.counts.nodes += 1;
-    let board = parent.board.after(square, flips);
-    let mobility = k.mobility(board);
-    if let Some(known) = w.evaluations.get(board) {
-        return (-known, mobility.mover);
+    candidates: &mut Candidates,
+    batch: u64,
+    origin: Value,
+    depth: u32,
+) {
+    let (tuning, siblings) = (w.shared.tuning, parent.numbers.siblings(parent.board));
+    w.counts.nodes += u64::from(batch.count_ones());
+    w.counts.fringe_nodes += u64::from(batch.count_ones());
+    let mut begun = ArrayVec::<_, 64>::new();
+    for place in Bitboard(batch).into_iter().map(Square::index) {
+        let Candidate { square, flips, local, .. } = candidates[place];
+        let board = parent.board.after(square, flips);
+        if !LAST && depth as i32 > tuning.table_depth {
+            w.shared.table.prefetch(board);
+        }
+        if let Some(known) = w.evaluations.get(board) {
+            if !LAST {
+                candidates[place].replies = k.moves(board);
+            }
+            candidates.set_value(place, -known);
+            w.gains.learn(local, -known - origin, tuning);
+            continue;
+        }
+        begun.push((Pending::begin(k, &siblings, board, Some(square)), place));
+        if let Some((pending, _)) = begun.last().filter(|_| !batch.is_power_of_two()) {
+            pending.prefetch(w.shared.evaluator);
+        }
     }
-    let evaluation = w.evaluate_numbered(k, board, mobility, &parent.numbers.after(k, square, flips));
-    w.evaluations.set(board, evaluation);
-    (-evaluation, mobility.mover)
+    w.counts.evaluations += begun.len() as u64;
+    for &(ref pending, place) in &begun {
+        let evaluation = w.finish_evaluation(k, pending);
+        w.evaluations.set(pending.board, evaluation);
+        candidates[place].replies = pending.mobility.mover;
+        candidates.set_value(place, -evaluation);
+        w.gains.learn(candidates[place].local, -evaluation - origin, tuning);
+    }
 }
 
 /// How far a move may turn out above the policy's guess. `shortfall` is the parent's evaluation less the best
@@ -232,8 +266,8 @@ fn follow<K: EvalKernels>(
     k: K,
     w: &mut Worker,
     parent: &Node,
-    (square, flips): (Square, Bitboard),
-    (value, replies): (Value, Bitboard),
+    Candidate { square, flips, replies, .. }: Candidate,
+    value: Value,
     index: usize,
     window: NullWindow,
 ) -> Searched {

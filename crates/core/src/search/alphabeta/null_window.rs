@@ -12,10 +12,10 @@ use crate::board::{Board, Square};
 use crate::eval::EvalKernels;
 use crate::search::endgame::{self, stability_bound};
 use crate::search::ordering::{Child, Children, Method, expand, order};
-use crate::search::parallel::scout_children;
+use crate::search::parallel::{is_crowded, join, scout_children, unless_answered};
 use crate::search::selectivity::Selectivity;
 use crate::search::table::Entry;
-use crate::search::units::Value;
+use crate::search::units::{Units, Value};
 use crate::search::worker::Worker;
 use crate::search::{Searched, Tuning};
 
@@ -93,8 +93,16 @@ pub(super) fn scout<K: EvalKernels>(k: K, w: &mut Worker, node: &Child, window: 
     debug_assert!(window.solving == (window.depth >= node.board.empties()));
     if window.solving {
         debug_assert_eq!(window.depth, node.board.empties());
-        if window.depth > endgame::MAX_EMPTIES || is_close(node, window, w.shared.tuning) {
+        if window.depth > endgame::MAX_EMPTIES {
             return solve_deep(k, w, node, window);
+        }
+        if let Some(evaluation) = node.evaluation() {
+            if let Some(bound) = swept(k, w, node.board, evaluation, window) {
+                return Ok(bound);
+            }
+            if is_close(evaluation, window, w.shared.tuning) {
+                return solve_deep(k, w, node, window);
+            }
         }
         return Ok(w.solve_small(k, node.board, window.alpha));
     }
@@ -110,15 +118,30 @@ pub(super) fn scout<K: EvalKernels>(k: K, w: &mut Worker, node: &Child, window: 
             let evaluation = evaluate_once(k, w, node.board, known);
             scout_fringe(k, w, node.board, evaluation, window)
         }
-        _ => search_midgame(k, w, node, window),
+        _ => unless_answered(w, node.board, window, |w| search_midgame(k, w, node, window)),
     }
 }
 
 /// Where few moves cut, the evaluation is worth its time with fewer empties than elsewhere.
 #[inline(always)]
-fn is_close(node: &Child, window: NullWindow, tuning: &Tuning) -> bool {
-    let near = |evaluation: Value| (evaluation - window.threshold()).abs() < Value::discs(tuning.close_lead);
-    window.depth as i32 >= tuning.close_empties && node.evaluation().is_some_and(near)
+fn is_close(evaluation: Value, window: NullWindow, tuning: &Tuning) -> bool {
+    window.depth as i32 >= tuning.close_empties
+        && (evaluation - window.threshold()).abs() < Value::discs(tuning.close_lead)
+}
+
+/// The bound of a node in a solve, if it is hopeless enough for a sweep and the sweep succeeds.
+#[inline(always)]
+fn swept<K: EvalKernels>(
+    k: K,
+    w: &mut Worker,
+    board: Board,
+    evaluation: Value,
+    window: NullWindow,
+) -> Option<Value> {
+    let (tuning, empties) = (w.shared.tuning, window.depth as i32);
+    let deficit = Units(tuning.sweep_deficit + tuning.sweep_deficit_per_empty * (empties - 12));
+    let suits = (tuning.sweep_least_empties..=tuning.sweep_most_empties).contains(&empties);
+    if suits && window.threshold() - evaluation >= deficit { w.sweep(k, board, window.alpha) } else { None }
 }
 
 per_isa!(fn solve_deep<K: EvalKernels>(w: &mut Worker, node: &Child, window: NullWindow) -> Searched = search::<K, true>);
@@ -178,7 +201,18 @@ fn search<K: EvalKernels, const SOLVING: bool>(
         }
     }
 
-    // Step 7. Make the children, the table's move first, and start fetching their entries.
+    // Step 7. A small node of a solve that looks hopeless is proved so in vector lanes.
+    if SOLVING && depth > endgame::MAX_EMPTIES && depth as i32 <= w.shared.tuning.sweep_most_empties {
+        let evaluation = *evaluation.insert(evaluate_once(k, w, board, evaluation));
+        if let Some(bound) = swept(k, w, board, evaluation, window) {
+            let entry =
+                Entry::new(depth, Selectivity::None, [alpha, alpha + Value::STEP], bound, moves.first());
+            w.store(board, entry.costing(w.nodes() - nodes_before));
+            return Ok(bound);
+        }
+    }
+
+    // Step 8. Make the children, the table's move first, and start fetching their entries.
     let table_move = entry.map_or(Bitboard::EMPTY, Entry::best_move) & moves;
     let mut children = Children::new();
     expand(k, board, moves, table_move, &mut children);
@@ -190,32 +224,34 @@ fn search<K: EvalKernels, const SOLVING: bool>(
         }
     }
 
-    // Step 8. Enhanced transposition cut-off: some child may be known to cut without a search.
+    // Step 9. Enhanced transposition cut-off: some child may be known to cut without a search.
     if depth > last_without_table + if SOLVING { 0 } else { 2 } {
         (score, best) = known_refutation(k, w, &children, window, selectivity).unwrap_or((score, best));
     }
 
-    // Step 9. Search the table's move. It usually cuts, and then the others need no ordering.
-    let first = usize::from(!table_move.is_empty());
-    if score <= alpha && !table_move.is_empty() {
+    // Step 10. Search the table's move. It usually cuts, and then the others need no ordering.
+    let in_order = usize::from(!table_move.is_empty());
+    let first = if !SOLVING && is_crowded(w, &children[0], 0) { 0 } else { in_order };
+    if score <= alpha && first == 1 {
+        let _joined = (!SOLVING).then(|| join(w, &children[0]));
         score = scout_child(k, w, &children[0], 0, window)?;
     }
 
-    // Step 10. Order the other moves and search them until one cuts, on several threads if some are idle.
+    // Step 11. Order the other moves and search them until one cuts, on several threads if some are idle.
     if score <= alpha {
         let method = if SOLVING {
             Method::for_lead(evaluate_once(k, w, board, evaluation) - window.threshold(), w.shared.tuning)
         } else {
             Method::thorough(window)
         };
-        order(k, w, board, &mut children[first..], window, method);
+        order(k, w, board, &mut children[in_order..], window, method);
         let found = scout_children(k, w, &children, first, window)?;
         if found.score > score {
             (score, best) = (found.score, children[found.index].square);
         }
     }
 
-    // Step 11. Remember the bound, and the move if it cut.
+    // Step 12. Remember the bound, and the move if it cut.
     debug_assert!(score.abs() <= Value::INFINITY);
     debug_assert!(!SOLVING || score.0 % Value::discs(2).0 == 0, "final scores are even");
     let entry = Entry::new(depth, selectivity, [alpha, alpha + Value::STEP], score, best);

@@ -10,7 +10,7 @@ use crate::board::kernels::{Bitboard, per_isa};
 use crate::board::{Board, Move};
 use crate::eval::EvalKernels;
 use crate::search::ordering::{Child, Children, Method, expand, order};
-use crate::search::parallel::scout_children;
+use crate::search::parallel::{join, scout_ahead, scout_children};
 use crate::search::selectivity::Selectivity;
 use crate::search::table::Entry;
 use crate::search::units::Value;
@@ -105,14 +105,14 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, window: Window) ->
         let anchor = Anchor::new(w.recall_or_evaluate(k, board), window.depth, w.shared.tuning);
         let alpha = anchor.for_search(window.alpha);
         let beta = anchor.for_search(window.beta).max(alpha + Value::STEP);
-        best_child(k, w, &mut children, Window { alpha, beta, ..window }, &mut best)?;
+        best_child(k, w, &mut children, Window { alpha, beta, ..window }, &mut best, &mut 0)?;
         best.score = match anchor.mean(best.score) {
             mean if best.score <= alpha => mean.min(window.alpha),
             mean if best.score >= beta => mean.max(window.beta),
             mean => mean,
         };
     } else {
-        best_child(k, w, &mut children, window, &mut best)?;
+        best_child(k, w, &mut children, window, &mut best, &mut 0)?;
     }
     if let Some(Move::Place(square)) = best.first_move() {
         let bounds = [window.alpha, window.beta];
@@ -123,9 +123,29 @@ fn search<K: EvalKernels>(k: K, w: &mut Worker, board: Board, window: Window) ->
 
 per_isa! {
     /// Finds the best of `children`, which are used up. If all fail low, the first stands for them.
-    /// Returns the nodes that this thread spent on the first child's rivals.
+    /// The nodes that this thread spends on the first child's rivals are added to `rival_nodes`.
     /// After an abort, `best` holds the last child that was shown to beat its predecessors.
-    pub(in crate::search) fn best_child<K: EvalKernels>(w: &mut Worker, children: &mut Children, window: Window, best: &mut Variation) -> Searched<u64> = compare
+    pub(in crate::search) fn best_child<K: EvalKernels>(w: &mut Worker, children: &mut Children, window: Window, best: &mut Variation, rival_nodes: &mut u64) -> Searched<()> = first_and_rivals
+}
+
+#[inline(always)]
+fn first_and_rivals<K: EvalKernels>(
+    k: K,
+    w: &mut Worker,
+    children: &mut Children,
+    window: Window,
+    best: &mut Variation,
+    rival_nodes: &mut u64,
+) -> Searched<()> {
+    let before = w.nodes();
+    let ahead = scout_ahead(k, w, children, window);
+    *rival_nodes += w.nodes() - before;
+    ahead?;
+    *best = follow(k, w, &children[0], window)?;
+    let before = w.nodes();
+    let compared = compare(k, w, children, window, best);
+    *rival_nodes += w.nodes() - before;
+    compared
 }
 
 /// Textbook PVS is one loop that raises alpha as it goes. Here the later moves are tested in rounds,
@@ -139,9 +159,7 @@ fn compare<K: EvalKernels>(
     children: &mut Children,
     window: Window,
     best: &mut Variation,
-) -> Searched<u64> {
-    *best = follow(k, w, &children[0], window)?;
-    let nodes_before_rivals = w.nodes();
+) -> Searched<()> {
     while children.len() > 1 && best.score < window.beta.min(Value::WIPEOUT) {
         let alpha = window.alpha.max(best.score);
         if best.score > window.alpha {
@@ -173,11 +191,12 @@ fn compare<K: EvalKernels>(
             best.score = window.alpha;
         }
     }
-    Ok(w.nodes() - nodes_before_rivals)
+    Ok(())
 }
 
 #[inline(always)]
 fn follow<K: EvalKernels>(k: K, w: &mut Worker, child: &Child, window: Window) -> Searched<Variation> {
     w.show_at_root(window.depth, |stage| stage.begin(child.square));
+    let _joined = join(w, child);
     Ok(search_pv(k, w, child.board, window.reversed(1))?.after(child.square.into()))
 }

@@ -6,16 +6,18 @@ mod cache;
 mod last_five;
 mod middle;
 mod replies;
+mod sweep;
 
 use std::io;
 
 use cache::Cache;
 use middle::ChildLists;
 pub(super) use replies::{ReplyCosts, ReplyWeights};
+use sweep::{AnswerWeights, Sweep};
 
 use super::tuning::{Tuning, stability};
 use super::units::{Units, WholeDiscs};
-use crate::board::kernels::{Bitboard, Kernels};
+use crate::board::kernels::{Bitboard, Kernels, LaneKernels};
 use crate::board::{Board, Square};
 
 /// Above this, the evaluation orders moves and the shared table is worth its cache misses.
@@ -27,9 +29,11 @@ const NO_MOVE: WholeDiscs = Units(-65);
 pub struct Solver {
     cache: Cache,
     children: ChildLists,
+    sweep: Box<Sweep>,
+    answer_weights: AnswerWeights,
     /// Present only while a fitter tries other weights than the defaults.
     tuned_weights: Option<ReplyWeights>,
-    /// Visited in the present call of [`test`](Self::test).
+    /// Visited in the present call.
     nodes: u64,
 }
 
@@ -37,26 +41,56 @@ impl Solver {
     pub fn new(tuning: &Tuning) -> io::Result<Self> {
         let tuned_weights =
             Some(ReplyWeights::of(tuning)).filter(|&weights| weights != ReplyWeights::DEFAULT);
-        Ok(Self { cache: Cache::new()?, children: ChildLists::default(), tuned_weights, nodes: 0 })
+        let sweep = bytemuck::try_zeroed_box().map_err(|()| io::ErrorKind::OutOfMemory)?;
+        Ok(Self {
+            cache: Cache::new()?,
+            children: ChildLists::default(),
+            sweep,
+            answer_weights: AnswerWeights::of(tuning),
+            tuned_weights,
+            nodes: 0,
+        })
     }
 
     /// Makes node counts repeat. No result depends on it.
     pub fn clear(&mut self) {
         self.cache.clear();
+        self.sweep.transpositions.clear();
     }
 
     /// A bound on the final score that tells whether it exceeds `alpha`. The work is added to `nodes`.
     #[inline(always)]
     pub fn test<K: Kernels>(&mut self, k: K, board: Board, alpha: WholeDiscs, nodes: &mut u64) -> WholeDiscs {
+        let score = self.solve(k, board, alpha);
+        *nodes += std::mem::take(&mut self.nodes);
+        score
+    }
+
+    /// For a board that looks hopeless: an upper bound that does not exceed `alpha`, unless the sweep fails to show one.
+    /// All work is added to `nodes`, and that in vector lanes to `swept` too.
+    #[inline(always)]
+    pub(super) fn sweep<K: LaneKernels>(
+        &mut self,
+        k: K,
+        board: Board,
+        alpha: WholeDiscs,
+        [nodes, swept]: [&mut u64; 2],
+    ) -> Option<WholeDiscs> {
+        let before = *swept;
+        let is_lost = sweep::prove_lost(k, self, board, alpha, swept);
+        *nodes += std::mem::take(&mut self.nodes) + *swept - before;
+        is_lost.then_some(Units(alpha.0 & !1))
+    }
+
+    #[inline(always)]
+    fn solve<K: Kernels>(&mut self, k: K, board: Board, alpha: WholeDiscs) -> WholeDiscs {
         debug_assert!(board.empties() <= MAX_EMPTIES);
         let score = if board.empties() > 5 {
             self.cache.used = true;
             let odd = odd_quadrants(board.empty_squares());
-            let score = middle::solve(k, self, board, alpha, k.moves(board), odd, board.empties() as usize);
-            *nodes += std::mem::take(&mut self.nodes);
-            score
+            middle::solve(k, self, board, alpha, k.moves(board), odd, board.empties() as usize)
         } else {
-            last_five::solve_any(k, nodes, board, alpha)
+            last_five::solve_any(k, &mut self.nodes, board, alpha)
         };
         debug_assert!(score.abs() <= WholeDiscs::WIPEOUT && score.0 % 2 == 0);
         score

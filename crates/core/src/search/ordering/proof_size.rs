@@ -11,7 +11,6 @@ use crate::board::kernels::{Bitboard, Mobility, per_isa};
 use crate::board::{Board, Score};
 use crate::eval::{EvalKernels, Siblings};
 use crate::search::Tuning;
-use crate::search::alphabeta::shallow_search;
 use crate::search::units::Value;
 use crate::search::worker::Worker;
 
@@ -40,22 +39,24 @@ pub(super) fn static_proof_cost(child: Board, mobility: Mobility, lead: Value, t
     let count = |set: Bitboard| set.len() as i32;
     // In the child the opponent is to move.
     let (replies, own_moves) = (mobility.mover, mobility.opponent);
-    let frontier = count(child.opponent_discs().adjacent() & child.empty_squares());
+    let (own, empty) = (child.opponent_discs(), child.empty_squares());
+    let (frontier, exposed) =
+        (count(own.adjacent() & empty), count(own & empty.adjacent() & !Bitboard::EDGES));
     let breadth = tuning.cost_per_reply * count(replies)
         - tuning.early_reply_discount * count(replies).min(3)
-        + tuning.cost_per_corner_reply * count(replies & Bitboard::CORNERS);
+        + tuning.cost_of_no_reply * i32::from(replies.is_empty());
     // A wide lead shrinks the proof, and a narrow one adds the risk that there is none.
-    let lead = lead.0.clamp(-14 * Score::DISC, 40 * Score::DISC);
+    let lead = lead.0.clamp(-14 * Score::DISC, 50 * Score::DISC);
     let shortfall = (tuning.safe_lead * Score::DISC - lead).max(0);
     let risk = (tuning.cost_per_unsafe_disc * shortfall - tuning.saving_per_disc * lead) / Score::DISC;
-    breadth + tuning.cost_per_frontier_square * frontier - tuning.saving_per_own_move * count(own_moves)
+    breadth + tuning.cost_per_frontier_square * frontier + tuning.cost_per_exposed_disc * exposed
+        - tuning.saving_per_own_move * count(own_moves)
         + risk
 }
 
 /// A closer look at the moves of one node whose static costs are nearly the least: the rivals.
 pub(super) struct ProofSizeSearch {
     threshold: Value,
-    empties: u32,
     /// The larger the proof, the more rounds its choice can afford.
     rounds: u32,
     /// The least cost so far.
@@ -70,7 +71,7 @@ impl ProofSizeSearch {
         let empties = empties.saturating_sub((threshold.0 / Score::DISC).unsigned_abs().saturating_sub(40));
         let beyond = empties.checked_sub(tuning.proof_search_empties as u32)?;
         let rounds = (1 + beyond / tuning.empties_per_round as u32).min(3);
-        Some(Self { threshold, empties, rounds, least: UNBOUNDED })
+        Some(Self { threshold, rounds, least: UNBOUNDED })
     }
 
     /// A move whose static cost is over the least by more than this is no rival.
@@ -86,14 +87,7 @@ impl ProofSizeSearch {
         let cost =
             against_every_reply(k, w, child, self.threshold, self.rounds, self.least + tuning.abandon_gap);
         self.least = self.least.min(cost);
-        if self.empties < tuning.score_search_empties as u32 {
-            return cost;
-        }
-        // An ordinary search sees tactics better.
-        let plies = ((self.empties - 14) * 2 / 5).clamp(3, 6);
-        let (low, high) = (self.threshold - Value::discs(8), self.threshold + Value::discs(10));
-        let score = (-shallow_search(k, w, child, plies, -high, -low)).clamp(low, high);
-        cost - tuning.saving_per_searched_disc * (score - self.threshold).0 / Score::DISC
+        cost
     }
 }
 

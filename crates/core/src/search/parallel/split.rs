@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::crowds::scout_deferring;
 use super::split_state::{BestBound, SplitState};
 use crate::eval::EvalKernels;
 use crate::search::Searched;
 use crate::search::alphabeta::{NullWindow, scout_child};
 use crate::search::ordering::Child;
 use crate::search::selectivity::Selectivity;
-use crate::search::units::Value;
 use crate::search::worker::Worker;
 
 /// Smaller subtrees take less time to search than to share.
@@ -31,12 +31,15 @@ pub(in crate::search) fn scout_children<K: EvalKernels>(
     first: usize,
     window: NullWindow,
 ) -> Searched<BestBound> {
+    if w.seat.is_some() {
+        return scout_deferring(k, w, children, first, window);
+    }
     let least = if window.solving { MIN_SPLIT_EMPTIES } else { MIN_SPLIT_DEPTH };
     let shareable = w.shared.team.is_parallel() && window.depth >= least;
     // Young brothers wait: the first move may make the others needless. But an all node of a solve
     // is so seldom a surprise that nobody need wait there.
     let alone = usize::from(window.expect_cut || !window.solving);
-    let mut found = BestBound { score: -Value::INFINITY, index: 0, failed_low: 0 };
+    let mut found = BestBound::NONE;
     for index in first..children.len() {
         if shareable
             && index >= alone
@@ -46,14 +49,10 @@ pub(in crate::search) fn scout_children<K: EvalKernels>(
         {
             return share(k, w, children, index, window, found);
         }
-        let score = scout_child(k, w, &children[index], index, window)?;
-        if score > found.score {
-            (found.score, found.index) = (score, index);
-            if score > window.alpha {
-                break;
-            }
+        found.add(index, scout_child(k, w, &children[index], index, window)?, window.alpha);
+        if found.score > window.alpha {
+            break;
         }
-        found.failed_low |= 1 << index;
     }
     Ok(found)
 }
@@ -156,18 +155,20 @@ fn wait_for_work(
 ) -> Option<Arc<SplitPoint>> {
     let team = w.shared.team;
     let began = team.elapsed();
-    let found = team.wait_for_work(w.thread_index, within, done);
+    // An idle thread may as well help the table to grow.
+    let done = || {
+        w.shared.table.help_to_grow(|| team.must_stop());
+        done()
+    };
+    let found = team.wait_for_work(w.thread_index, w.pace, within, done);
     w.effort.idle += team.elapsed().saturating_sub(began);
     found
 }
 
-/// The life of every thread but the root's: taking offered moves until the search ends.
-pub(in crate::search) fn help<K: EvalKernels>(k: K, w: &mut Worker) {
+/// Takes offered moves until `called_away` says so, or the search ends.
+pub(in crate::search) fn help_until<K: EvalKernels>(k: K, w: &mut Worker, called_away: impl Fn() -> bool) {
     let team = w.shared.team;
-    let _guard = team.join(w.thread_index);
-    w.effort.idle = team.elapsed();
-    while let Some(split) = wait_for_work(w, None, || team.must_stop()) {
+    while let Some(split) = wait_for_work(w, None, || called_away() || team.must_stop()) {
         work_on_one(k, w, &split);
     }
-    w.finish();
 }

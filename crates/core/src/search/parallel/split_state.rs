@@ -17,6 +17,20 @@ pub struct BestBound {
     pub failed_low: u64,
 }
 
+impl BestBound {
+    /// Before any child.
+    pub const NONE: Self = Self { score: Units(-Value::INFINITY.0), index: 0, failed_low: 0 };
+
+    /// Takes in the bound that child number `index` has given.
+    #[inline(always)]
+    pub fn add(&mut self, index: usize, score: Value, alpha: Value) {
+        if score > self.score {
+            (self.score, self.index) = (score, index);
+        }
+        self.failed_low |= u64::from(score <= alpha) << index;
+    }
+}
+
 pub(super) struct SplitState {
     children: usize,
     alpha: Value,

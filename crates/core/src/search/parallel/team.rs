@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 
-use super::lockstep::{HAND_OVER, Lockstep};
+use super::crowds::Crowds;
+use super::lockstep::Pace;
 use super::offers::Offers;
 use super::roster::Roster;
 use super::split::SplitPoint;
@@ -17,10 +18,15 @@ use crate::sys::threads::lock;
 
 /// The totals share one cache line, so each of several threads adds to them only this seldom.
 const NODES_BETWEEN_REPORTS: u64 = 8192;
+/// In virtual time, how long a thread takes to fetch a split point and its board from another core.
+const HAND_OVER: Duration = Duration::from_micros(1);
 
 #[derive(Default)]
 pub(in crate::search) struct Counts<Count = u64> {
     pub nodes: Count,
+    /// Those of the nodes that are in a sweep, and in the fringe. The team keeps no total of them.
+    pub swept_nodes: Count,
+    pub fringe_nodes: Count,
     pub evaluations: Count,
     /// In the shared table.
     pub stores: Count,
@@ -28,7 +34,8 @@ pub(in crate::search) struct Counts<Count = u64> {
 
 pub(in crate::search) struct Team {
     time_source: TimeSource,
-    lockstep: Option<Lockstep>,
+    #[cfg(feature = "virtual-time")]
+    pub lockstep: super::Lockstep,
     start: Instant,
     /// In nanoseconds from the start.
     deadline: AtomicU64,
@@ -42,6 +49,7 @@ pub(in crate::search) struct Team {
     /// By thread; empty if there is only one.
     offers: Vec<CachePadded<Offers>>,
     roster: Roster,
+    pub(super) crowds: Crowds,
 }
 
 impl Team {
@@ -49,7 +57,8 @@ impl Team {
         let (sharing, node_limit) = (if size > 1 { size } else { 0 }, node_limit.unwrap_or(u64::MAX));
         Self {
             time_source,
-            lockstep: (time_source == TimeSource::Virtual).then(|| Lockstep::new(size)),
+            #[cfg(feature = "virtual-time")]
+            lockstep: super::Lockstep::default(),
             start: Instant::now(),
             deadline: u64::MAX.into(),
             node_limit,
@@ -63,6 +72,7 @@ impl Team {
             efforts: vec![Effort::default(); size].into(),
             offers: (0..sharing).map(|_| CachePadded::default()).collect(),
             roster: Roster::new(sharing),
+            crowds: Crowds::new(size),
         }
     }
 
@@ -72,19 +82,13 @@ impl Team {
     }
 
     pub fn elapsed(&self) -> Duration {
-        match (&self.lockstep, self.time_source) {
-            (Some(lockstep), _) => lockstep.now(),
-            (None, TimeSource::Nodes { per_second }) => {
+        match self.time_source {
+            TimeSource::System => self.start.elapsed(),
+            TimeSource::Nodes { per_second } => {
                 Duration::from_secs_f64(self.counts.nodes.load(Relaxed) as f64 / per_second as f64)
             }
-            (None, _) => self.start.elapsed(),
-        }
-    }
-
-    /// In virtual time, lets the others catch up with a thread that has done `work`.
-    pub fn keep_step(&self, thread_index: usize, work: &Counts) {
-        if let Some(lockstep) = &self.lockstep {
-            lockstep.spend(thread_index, Lockstep::time_of(work));
+            #[cfg(feature = "virtual-time")]
+            TimeSource::Virtual => self.lockstep.now(),
         }
     }
 
@@ -136,16 +140,9 @@ impl Team {
         self.stopped.load(Relaxed)
     }
 
-    /// Begins a thread's part. Dropping the result stops the team, so that a panic on one thread
-    /// leaves no other waiting.
-    pub fn join(&self, thread_index: usize) -> impl Drop {
-        self.keep_step(thread_index, &Counts::default());
-        scopeguard::guard(self, move |team| {
-            team.stopped.store(true, Relaxed);
-            if let Some(lockstep) = &team.lockstep {
-                lockstep.spend(thread_index, Duration::MAX);
-            }
-        })
+    /// Each thread holds the result while it works, so that a panic on one leaves no other waiting.
+    pub fn stop_on_drop(&self) -> impl Drop {
+        scopeguard::guard(self, |team| team.stopped.store(true, Relaxed))
     }
 
     /// Whether anybody could take work from below `split`.
@@ -168,13 +165,14 @@ impl Team {
     pub fn wait_for_work(
         &self,
         thread_index: usize,
+        pace: Option<Pace>,
         within: Option<&SplitPoint>,
         done: impl Fn() -> bool,
     ) -> Option<Arc<SplitPoint>> {
         let mut caller = None;
         while !done() {
-            if let Some(lockstep) = &self.lockstep {
-                lockstep.spend(thread_index, HAND_OVER);
+            if let Some(pace) = pace {
+                pace.spend(HAND_OVER);
             }
             let best_of = |offers: &CachePadded<Offers>| offers.best(within);
             let found = match caller {
@@ -188,22 +186,22 @@ impl Team {
             self.roster.sign_on(thread_index, within);
             let mut waits = 0;
             while !self.roster.is_called(thread_index) && !done() {
-                self.pause(thread_index, waits);
+                pause(pace, waits);
                 waits = waits.saturating_add(1);
             }
             caller = self.roster.sign_off(thread_index);
         }
         None
     }
+}
 
-    /// The longer a thread has waited, the more it leaves its core to others, who may need it.
-    fn pause(&self, thread_index: usize, waits: u32) {
-        const LONGEST: Duration = Duration::from_micros(50);
-        match (&self.lockstep, waits) {
-            (Some(lockstep), _) => lockstep.spend(thread_index, (HAND_OVER * (1 + waits / 2)).min(LONGEST)),
-            (None, ..32) => std::hint::spin_loop(),
-            (None, 32..400) => std::thread::yield_now(),
-            (None, _) => std::thread::sleep(LONGEST),
-        }
+/// The longer a thread has waited, the more it leaves its core to others, who may need it.
+fn pause(pace: Option<Pace>, waits: u32) {
+    const LONGEST: Duration = Duration::from_micros(50);
+    match (pace, waits) {
+        (Some(pace), _) => pace.spend((HAND_OVER * (1 + waits / 2)).min(LONGEST)),
+        (None, ..32) => std::hint::spin_loop(),
+        (None, 32..400) => std::thread::yield_now(),
+        (None, _) => std::thread::sleep(LONGEST),
     }
 }

@@ -1,6 +1,8 @@
 //! The iterations that lead to an answer. Each leaves best moves and a score for the next.
 
+use crate::search::alphabeta::Window;
 use crate::search::selectivity::Selectivity::{self, Percent73, Percent87, Percent95, Percent99};
+use crate::search::units::Value;
 use crate::search::{Certainty, Limits, Tuning};
 
 /// Unless pruning is asked for, a depth limit up to this is searched in full, so that its result is the true minimax.
@@ -16,6 +18,10 @@ pub(super) struct Iteration {
 impl Iteration {
     pub fn is_solving(self) -> bool {
         self.certainty != Certainty::Estimate
+    }
+
+    pub fn window(self, alpha: Value, beta: Value) -> Window {
+        Window { depth: self.depth, solving: self.is_solving(), alpha, beta }
     }
 
     pub fn is_proof(self) -> bool {
@@ -35,16 +41,17 @@ pub(super) fn plan(empties: u32, limits: &Limits, tuning: &Tuning) -> Vec<Iterat
         limits.open_ended || limits.nodes.is_some() || limits.time.is_some() || limits.clock.is_some();
     const LEVELS: [Selectivity; 4] = [Percent73, Percent87, Percent95, Percent99];
     let every_level = |empties: u32| &LEVELS[..(empties as usize - 13).div_ceil(2).min(LEVELS.len())];
-    let guess_depth = empties.saturating_sub(12) * 3 / 4;
+    let guess_depth = (empties.saturating_sub(12) * tuning.guess_depth_share as u32 / 1000)
+        .max(tuning.least_guess_depth as u32);
     let (deepest, levels): (u32, &[Selectivity]) = match empties {
         ..=1 => (0, &[]),
         2..=13 => (1, &[]),
         // For its time, the midgame search is the more accurate right up to the end.
         _ if may_stop => (empties - 1, every_level(empties)),
         _ if limits.cut_percent < 100 => (empties - 10, every_level(empties)),
-        14..=16 => (3, &[]),
-        17..=20 => (guess_depth, &[Percent73]),
-        21..=27 => (guess_depth, &[Percent73, Percent95]),
+        _ if empties < tuning.one_selective_empties as u32 => (guess_depth, &[]),
+        _ if empties < tuning.two_selective_empties as u32 => (guess_depth, &[Percent73]),
+        _ if empties < tuning.three_selective_empties as u32 => (guess_depth, &[Percent73, Percent95]),
         _ => (guess_depth, &[Percent73, Percent87, Percent99]),
     };
     let mut iterations = estimates(deepest, Percent73);

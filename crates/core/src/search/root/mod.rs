@@ -1,23 +1,33 @@
 //! The root of the search: iterative deepening, with an aspiration window in each iteration.
 
+mod aspiration;
 mod iterations;
+mod round;
 mod time;
 
+use std::sync::Arc;
+
+use aspiration::{Aspiration, Event, promote};
 use iterations::{Iteration, plan};
+use round::{Contest, Round};
+pub(super) use round::{Rounds, help};
 pub(super) use time::Timer;
 
-use super::alphabeta::{Variation, Window, best_child};
+use super::alphabeta::{Variation, Window};
 use super::ordering::{Children, Method, expand, order};
 use super::selectivity::Selectivity;
 use super::units::{Units, Value};
 use super::worker::Worker;
-use super::{Certainty, Limits, Line, Report, Searched, Stage, Tuning};
+use super::{Certainty, Limits, Line, Report};
 use crate::board::kernels::{Bitboard, Portable};
-use crate::board::{Board, Move, Score};
+use crate::board::{Board, Score};
 use crate::eval::EvalKernels;
+use crate::sys::threads::lock;
 
 /// A table this many times the stores so far has room for the next iteration.
 const TABLE_HEADROOM: u64 = 8;
+/// A shallower iteration is over before the helpers could join it.
+const MIN_SHARED_DEPTH: u32 = 6;
 
 pub(super) struct Root<'a, 'w, K> {
     k: K,
@@ -31,10 +41,6 @@ pub(super) struct Root<'a, 'w, K> {
     children: Children,
     /// The result of the last finished iteration.
     lines: Vec<Line>,
-    /// A move that the iteration in hand has shown to beat the last iteration's best.
-    challenger: Option<Variation>,
-    /// The root thread's nodes, in the iteration in hand, under other moves than the first.
-    rival_nodes: u64,
     /// Stores made in the table before this search.
     earlier_stores: u64,
 }
@@ -65,8 +71,6 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
             once_best: Bitboard::EMPTY,
             children,
             lines: Vec::new(),
-            challenger: None,
-            rival_nodes: 0,
             earlier_stores,
         }
     }
@@ -90,13 +94,9 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
                     break;
                 }
             }
-            let nodes_before = self.w.nodes();
-            let Ok(lines) = self.search_iteration(iteration) else {
-                self.adopt_challenger();
-                break;
-            };
-            let rival_nodes = std::mem::take(&mut self.rival_nodes);
-            let contest = rival_nodes as f64 / (self.w.nodes() - nodes_before).max(1) as f64;
+            let Some(lines) = self.search_iteration(iteration) else { break };
+            let Contest { nodes, rival_nodes } = std::mem::take(&mut *lock(&self.w.shared.rounds.contest));
+            let contest = rival_nodes as f64 / nodes.max(1) as f64;
             self.timer.observe(self.lines.first(), &lines[0], contest, team.elapsed());
             self.w.flush_counts();
             let report = team.report(lines);
@@ -106,30 +106,71 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         self.lines
     }
 
-    fn search_iteration(&mut self, iteration: Iteration) -> Searched<Vec<Line>> {
+    /// The iteration's lines, unless the search is stopped first.
+    fn search_iteration(&mut self, iteration: Iteration) -> Option<Vec<Line>> {
         self.w.selectivity = iteration.selectivity;
-        if iteration.selectivity != Selectivity::None && !iteration.is_solving() && self.limits.lines == 1 {
+        let is_pruned_estimate = iteration.selectivity != Selectivity::None && !iteration.is_solving();
+        if is_pruned_estimate && self.limits.lines == 1 {
             self.reorder(iteration);
         }
-        let (total, wanted) = (self.children.len(), self.limits.lines);
-        let mut lines = Vec::with_capacity(wanted.min(total));
-        for place in 0..wanted.min(total) {
-            // When every move gets a score, none needs comparing with the others.
-            let end = if wanted >= total { place + 1 } else { total };
-            let Variation { score, reversed: mut moves } = self.aspire(iteration, place..end)?;
-            moves.reverse();
-            lines.push(Line {
+        // Threads that search one tree repeat some of each other's nodes, so split points make more of a node limit.
+        let is_shared = is_pruned_estimate
+            && iteration.depth >= MIN_SHARED_DEPTH
+            && self.w.shared.team.is_parallel()
+            && self.limits.nodes.is_none();
+        let round = Arc::new(Round::new(self.children.clone(), self.aspirations(iteration), is_shared));
+        if is_shared {
+            self.w.shared.rounds.post(round.clone());
+        }
+
+        // A move that this iteration has shown to beat the last one's best.
+        let mut challenger = None;
+        let (least_entries, earlier_stores) = (self.least_entries(iteration), self.earlier_stores);
+        round.work(self.k, self.w, |w, place, event| match event {
+            Event::Begins => grow_table(w, least_entries, earlier_stores),
+            Event::Raised(line) if self.limits.lines == 1 => challenger = Some(line.clone()),
+            Event::FailedLow if place == 0 => {
+                self.timer.extend_after_fail_low().inspect(|&deadline| w.shared.team.set_deadline(deadline));
+            }
+            _ => {}
+        });
+
+        let state = round.state();
+        let lines = state.tasks.iter().map(|task| {
+            let Variation { score, reversed } = task.line.as_ref()?;
+            let moves = reversed.iter().rev().copied().collect();
+            Some(Line {
                 moves,
-                score: score.into(),
+                score: (*score).into(),
                 depth: iteration.depth,
                 certainty: iteration.certainty,
-            });
-        }
+            })
+        });
+        let Some(mut lines) = lines.collect::<Option<Vec<_>>>() else {
+            self.adopt(challenger?);
+            return None;
+        };
         lines.sort_by_key(|line| -line.score);
+        self.children.clone_from(&state.children);
         for line in lines.iter().rev() {
-            self.promote(line.moves.first().copied(), 0);
+            promote(&mut self.children, line.moves.first().copied());
         }
-        Ok(lines)
+        Some(lines)
+    }
+
+    /// One for each line that is wanted.
+    fn aspirations(&self, iteration: Iteration) -> impl Iterator<Item = Aspiration> {
+        let bounds = match self.limits.window {
+            _ if iteration.certainty == Certainty::Outcome => [-Value::DISC, Value::DISC],
+            Some(window) if iteration.is_solving() => window.map(Value::discs),
+            _ => [-Value::INFINITY, Value::INFINITY],
+        };
+        (0..self.limits.lines.min(self.children.len())).map(move |place| Aspiration {
+            iteration,
+            guess: self.lines.get(place).map(|line| line.score.into()),
+            is_estimated: self.lines.first().is_some_and(|line| line.certainty == Certainty::Estimate),
+            bounds,
+        })
     }
 
     /// Orders again the moves that have never been best, now that the score is better known. The
@@ -138,90 +179,17 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         let Some(line) = self.lines.first() else { return };
         self.once_best = self.once_best | self.children[0].square.into();
         let kept = self.children.iter().take_while(|child| self.once_best.contains(child.square)).count();
-        let window = first_window(iteration, None, self.w.shared.tuning).0.null_at(line.score.into());
+        let window = iteration.window(-Value::INFINITY, Value::INFINITY).null_at(line.score.into());
         order(self.k, self.w, self.board, &mut self.children[kept..], window, Method::Search);
-    }
-
-    /// Puts the best of `children[among]` first among them, by searching a narrow window around the
-    /// last score and moving it until the score falls inside.
-    fn aspire(&mut self, iteration: Iteration, among: std::ops::Range<usize>) -> Searched<Variation> {
-        let guess: Option<Value> = self.lines.get(among.start).map(|line| line.score.into());
-        self.w.show(|stage| {
-            *stage = Stage {
-                iteration: Some((iteration.depth, iteration.certainty)),
-                guess: guess.map(Score::from),
-                moves: among.len(),
-                nodes: stage.nodes,
-                ..Stage::default()
-            };
-        });
-        let (mut window, mut step) = first_window(iteration, guess, self.w.shared.tuning);
-        // The caller has no use for the exact score beyond these.
-        let [lowest, highest] = match self.limits.window {
-            _ if iteration.certainty == Certainty::Outcome => [-Value::DISC, Value::DISC],
-            Some(window) if iteration.is_solving() => window.map(Value::discs),
-            _ => [-Value::INFINITY, Value::INFINITY],
-        };
-        loop {
-            // Alpha must not fall below the score that `best` starts with, or a search that is
-            // aborted before it has a move would seem to have beaten alpha.
-            window.alpha = window.alpha.clamp(lowest, highest - Value::STEP);
-            window.beta = window.beta.clamp(window.alpha + Value::STEP, highest);
-            self.grow_table(iteration);
-            let mut candidates = self.children[among.clone()].iter().copied().collect();
-            let mut best = Variation::leaf(-Value::INFINITY);
-            let searched = best_child(self.k, self.w, &mut candidates, window, &mut best);
-            if best.score > window.alpha {
-                if self.limits.lines == 1 {
-                    self.challenger = Some(best.clone());
-                }
-                self.promote(best.first_move(), among.start);
-            }
-            self.rival_nodes += searched?;
-            let inside = window.alpha < best.score && best.score < window.beta;
-            if inside || best.score <= lowest || best.score >= highest {
-                self.challenger = None;
-                return Ok(best);
-            }
-            self.w.show(|stage| {
-                stage.begun = Bitboard::EMPTY;
-                let bound = if best.score <= window.alpha { &mut stage.at_most } else { &mut stage.at_least };
-                *bound = Some(best.score.into());
-            });
-            // Move the window past the bound just found, and double the step. A selective search can
-            // contradict its own bounds and swing to and fro, so at last the window only widens.
-            let margin = if iteration.is_solving() { Value::DISC } else { step };
-            let only_widen = step > Value::discs(16);
-            if best.score <= window.alpha {
-                if among.start == 0
-                    && let Some(deadline) = self.timer.extend_after_fail_low()
-                {
-                    self.w.shared.team.set_deadline(deadline);
-                }
-                window.beta = if only_widen { window.beta } else { best.score + margin };
-                window.alpha = best.score - step;
-            } else {
-                window.alpha = if only_widen { window.alpha } else { best.score - margin };
-                window.beta = best.score + step;
-            }
-            step = (step * 2 + if iteration.is_solving() { Value::DISC } else { Units(0) })
-                .min(Value::INFINITY * 2 + Value::DISC);
-        }
     }
 
     fn found_wipeout(&self) -> bool {
         self.lines.last().is_some_and(|line| line.score.units() == Score::MAX)
     }
 
-    fn promote(&mut self, played: Option<Move>, place: usize) {
-        if let Some(found) = self.children.iter().position(|child| Some(child.square.into()) == played) {
-            self.children[place..=found].rotate_right(1);
-        }
-    }
-
     /// Plays the new move if an unfinished iteration has shown that it beats the previous best.
-    fn adopt_challenger(&mut self) {
-        if let (Some(challenger), Some(line)) = (self.challenger.take(), self.lines.first_mut())
+    fn adopt(&mut self, challenger: Variation) {
+        if let Some(line) = self.lines.first_mut()
             && challenger.first_move() != line.moves.first().copied()
         {
             line.moves = challenger.reversed.into_iter().rev().collect();
@@ -231,37 +199,23 @@ impl<'a, 'w, K: EvalKernels> Root<'a, 'w, K> {
         }
     }
 
-    fn grow_table(&mut self, iteration: Iteration) {
-        self.w.flush_counts();
-        let team = self.w.shared.team;
-        // Growing takes time, so a short search may not grow the table far just to keep the entries
-        // of many earlier searches.
-        let kept = self.earlier_stores.min(TABLE_HEADROOM * team.stores());
-        let mut entries = TABLE_HEADROOM * team.stores() + 2 * kept;
+    /// A proof can dwarf the iterations before it, though a wipeout's proof is short.
+    fn least_entries(&self, iteration: Iteration) -> u64 {
+        let empties = self.board.empties().min(if self.found_wipeout() { 23 } else { 40 });
         if iteration.is_proof() {
-            // A proof can dwarf the iterations before it, though a wipeout's proof is short.
-            let empties = self.board.empties().min(if self.found_wipeout() { 23 } else { 40 });
-            entries = entries.max(1 << empties.saturating_sub(4));
+            1 << empties.saturating_sub(self.w.shared.tuning.proof_table_empties as u32)
+        } else {
+            0
         }
-        self.w.shared.table.reserve(entries, || team.must_stop());
     }
 }
 
-/// The window to try first, and how far to move it on a miss.
-fn first_window(iteration: Iteration, guess: Option<Value>, tuning: &Tuning) -> (Window, Value) {
-    let (centre, half_width) = match (iteration.certainty, guess) {
-        (Certainty::Outcome, _) => (Units(0), Value::DISC),
-        (_, None) => (Units(0), Value::INFINITY),
-        (Certainty::Estimate, _) if iteration.depth <= 2 => (Units(0), Value::INFINITY),
-        (Certainty::Estimate, Some(guess)) => (guess, Units(tuning.aspiration)),
-        // Final scores are even, so the odd numbers on either side pin one down.
-        (_, Some(guess)) => (Value::discs((guess + Value::DISC).floor().0 & !1), Value::DISC),
-    };
-    let window = Window {
-        depth: iteration.depth,
-        solving: iteration.is_solving(),
-        alpha: centre - half_width,
-        beta: centre + half_width,
-    };
-    (window, half_width)
+fn grow_table(w: &mut Worker, least_entries: u64, earlier_stores: u64) {
+    w.flush_counts();
+    let team = w.shared.team;
+    // Growing takes time, so a short search may not grow the table far just to keep the entries
+    // of many earlier searches.
+    let kept = earlier_stores.min(TABLE_HEADROOM * team.stores());
+    let entries = TABLE_HEADROOM * team.stores() + 2 * kept;
+    w.shared.table.reserve(entries.max(least_entries), || team.must_stop());
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod entry;
+mod growth;
 mod seqlock;
 
 use std::io;
@@ -13,17 +14,21 @@ use std::ptr::NonNull;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 // `tests/interleavings.rs` compiles `seqlock` against a model of `atomic` instead.
-use std::sync::atomic::{self, AtomicU64, AtomicUsize};
+use std::sync::atomic::{self, AtomicBool, AtomicU64, AtomicUsize};
 
 use bytemuck::Zeroable;
 pub(super) use entry::Entry;
+use growth::{Growth, Piece};
 use seqlock::SeqLock;
 
 use crate::board::Board;
 use crate::board::kernels::prefetch;
 use crate::sys::memory::Pages;
+use crate::sys::threads::{Helpers, lock};
 
 const MIN_BUCKETS: usize = 256;
+/// 16 MB. Less is not worth waking the other threads for.
+const BUCKETS_CLEARED_AT_ONCE: usize = 1 << 18;
 /// No system has pages smaller than 4 KB.
 const BUCKETS_PER_PAGE: usize = 4096 / size_of::<Bucket>();
 
@@ -67,8 +72,9 @@ pub(super) struct Table {
     _memory: Pages,
     /// The buckets in use; never more than `capacity`. The others are all zeros.
     active: AtomicUsize,
-    /// The buckets that the system has been made to supply; never fewer than `active`.
-    supplied: Mutex<usize>,
+    growth: Mutex<Growth>,
+    /// Whether `growth` may have work, so that nobody locks it for nothing.
+    is_growing: AtomicBool,
     age: u8,
 }
 
@@ -87,7 +93,8 @@ impl Table {
             capacity: bytes / size_of::<Bucket>(),
             _memory: memory,
             active: MIN_BUCKETS.into(),
-            supplied: MIN_BUCKETS.into(),
+            growth: Growth::at(MIN_BUCKETS).into(),
+            is_growing: false.into(),
             age: 0,
         })
     }
@@ -144,10 +151,19 @@ impl Table {
         self.age = self.age.wrapping_add(1);
     }
 
-    pub fn clear(&mut self) {
+    pub fn clear(&mut self, helpers: Option<&Helpers>) {
+        let active = std::mem::replace(self.active.get_mut(), MIN_BUCKETS);
         // SAFETY: the active buckets are within the mapping, and `&mut self` excludes other users.
-        unsafe { self.first.write_bytes(0, *self.active.get_mut()) };
-        self.active = MIN_BUCKETS.into();
+        let bytes = unsafe {
+            std::slice::from_raw_parts_mut(self.first.as_ptr().cast::<u8>(), active * size_of::<Bucket>())
+        };
+        let pieces = Mutex::new(bytes.chunks_mut(BUCKETS_CLEARED_AT_ONCE * size_of::<Bucket>()));
+        let clear = || std::iter::from_fn(|| lock(&pieces).next()).for_each(|piece| piece.fill(0));
+        match helpers.filter(|_| active > BUCKETS_CLEARED_AT_ONCE) {
+            Some(helpers) => helpers.run_beside(|_| clear(), clear),
+            None => clear(),
+        }
+        lock(&self.growth).cancel(MIN_BUCKETS);
     }
 
     /// How many entries it holds before it should grow, if it still can.
@@ -156,47 +172,56 @@ impl Table {
         if buckets < self.capacity { 2 * buckets as u64 } else { u64::MAX }
     }
 
-    /// Touches fresh pages one at a time. Each can take milliseconds on a virtual machine, and a
-    /// search would meet hundreds of them between two readings of its clock.
-    fn supply(&self, supplied: &mut usize, buckets: usize, interrupted: impl Fn() -> bool) {
-        while *supplied < buckets.min(self.capacity) && !interrupted() {
-            // A write, because some kernels give a page that is read first no huge page.
-            // SAFETY: the bucket is within the mapping, and its first word is an atomic.
-            unsafe { self.first.add(*supplied).cast::<AtomicU64>().as_ref() }.store(0, Relaxed);
-            *supplied += BUCKETS_PER_PAGE;
+    /// Begins to grow to hold about `entries`, as far as the memory allows, unless it is growing already. Then it
+    /// [helps](Self::help_to_grow).
+    pub fn reserve(&self, entries: u64, interrupted: impl Fn() -> bool) {
+        let wanted = usize::try_from(entries / 2).unwrap_or(usize::MAX).min(self.capacity);
+        if wanted > self.buckets().len() {
+            let (mut growth, size) = (lock(&self.growth), self.buckets().len());
+            if wanted > size && growth.is_done(size) {
+                growth.target = wanted.max(2 * size).min(self.capacity);
+                self.is_growing.store(true, Relaxed);
+            }
         }
+        self.help_to_grow(interrupted);
     }
 
-    /// Grows to hold about `entries`, as far as the memory allows, unless another thread is at it.
-    /// Once `interrupted` says so it must keep saying so. Entries that have not been moved by then
-    /// are lost, as are some that other threads store meanwhile, which is harmless.
-    pub fn reserve(&self, entries: u64, interrupted: impl Fn() -> bool) {
-        let Ok(mut supplied) = self.supplied.try_lock() else { return };
-        let old = self.buckets();
-        let wanted = usize::try_from(entries / 2).unwrap_or(usize::MAX).min(self.capacity);
-        if wanted <= old.len() {
-            return;
-        }
-        let size = wanted.max(2 * old.len()).min(self.capacity);
-        self.supply(&mut supplied, size, &interrupted);
-        if interrupted() {
-            return;
-        }
-        self.active.fetch_max(size, Relaxed);
-        // Entries only move up, so going down meets none twice.
-        for (index, bucket) in old.iter().enumerate().rev() {
-            if index % 1024 == 0 && interrupted() {
-                return;
+    /// Does pieces of any growth, until none is ready or it is `interrupted`. An entry is not found between the change
+    /// of size and its move, and one that is stored meanwhile may be lost, which is harmless.
+    #[inline]
+    pub fn help_to_grow(&self, interrupted: impl Fn() -> bool) {
+        while self.is_growing.load(Relaxed) && !interrupted() && self.grow_by_a_piece() {}
+    }
+
+    fn grow_by_a_piece(&self) -> bool {
+        let mut growth = lock(&self.growth);
+        let mut size = self.buckets().len();
+        let piece = growth.take(&mut size);
+        self.active.store(size, Relaxed);
+        self.is_growing.store(!growth.is_done(size), Relaxed);
+        drop(growth);
+        match piece {
+            Some(Piece::Supply(buckets)) => {
+                for bucket in buckets.clone().step_by(BUCKETS_PER_PAGE) {
+                    // A write, because some kernels give a page that is read first no huge page.
+                    // SAFETY: the bucket is within the mapping, and its first word is an atomic.
+                    unsafe { self.first.add(bucket).cast::<AtomicU64>().as_ref() }.store(0, Relaxed);
+                }
+                lock(&self.growth).note_supplied(buckets.len());
             }
-            for slot in &bucket.0 {
-                if let Some((board, entry)) = slot.read()
-                    && entry.depth > 0
-                {
-                    slot.update(Board::default(), Entry::zeroed());
-                    self.insert(board, entry);
+            Some(Piece::Move(buckets)) => {
+                for slot in self.buckets()[buckets].iter().rev().flat_map(|bucket| &bucket.0) {
+                    if let Some((board, entry)) = slot.read()
+                        && entry.depth > 0
+                    {
+                        slot.update(Board::default(), Entry::zeroed());
+                        self.insert(board, entry);
+                    }
                 }
             }
+            None => return false,
         }
+        true
     }
 }
 
@@ -220,19 +245,44 @@ mod tests {
         boards.retain(|&board| table.probe(board).is_some());
         table.reserve(u64::MAX, || false);
         assert!(boards.len() > 200 && boards.iter().all(|&board| table.probe(board).is_some()));
-        table.clear();
+        table.clear(None);
         table.reserve(u64::MAX, || false);
         assert!(boards.iter().all(|&board| table.probe(board).is_none()));
     }
 
     #[test]
     fn an_interrupted_growth_leaves_no_fresh_page_in_use_and_is_taken_up_again() {
-        let table = Table::new(1).unwrap();
-        let (asked, pages) = (Cell::new(0), (table.capacity - MIN_BUCKETS) / BUCKETS_PER_PAGE);
+        let (table, asked) = (Table::new(12).unwrap(), Cell::new(0));
+        // Six pieces supply the memory.
         for expected in [MIN_BUCKETS, table.capacity] {
             asked.set(0);
-            table.reserve(u64::MAX, || asked.replace(asked.get() + 1) > 2 * pages / 3);
+            table.reserve(u64::MAX, || asked.replace(asked.get() + 1) >= 4);
             assert_eq!(table.buckets().len(), expected);
         }
+    }
+
+    #[test]
+    fn threads_share_growing_and_clearing() {
+        let (mut table, helpers) = (Table::new(40).unwrap(), Helpers::new(3).unwrap());
+        let mut rng = fastrand::Rng::with_seed(2);
+        let entry = Entry::new(5, Selectivity::None, [Units(0), Units(1)], Units(9), Square::from_index(0));
+        let boards: Vec<_> = (0..20_000).map(|_| random_board(&mut rng, 20)).collect();
+        let found = |table: &Table| boards.iter().filter(|&&board| table.probe(board).is_some()).count();
+        table.reserve(100_000, || false);
+        boards.iter().for_each(|&board| table.store(board, entry));
+        let before = found(&table);
+
+        table.reserve(u64::MAX, || true);
+        let grow = || {
+            while table.is_growing.load(Relaxed) {
+                table.help_to_grow(|| false);
+            }
+        };
+        helpers.run_beside(|_| grow(), grow);
+        assert_eq!(table.buckets().len(), table.capacity);
+        assert!(before > 19_000 && found(&table) > before - 200, "{} of {before}", found(&table));
+        table.clear(Some(&helpers));
+        table.reserve(u64::MAX, || false);
+        assert_eq!(found(&table), 0);
     }
 }
