@@ -30,7 +30,7 @@ fn perft_prints_the_count() {
 #[test]
 fn bench_searches_the_pinned_number_of_nodes() {
     let output = flank(&["bench", "--threads", "1"], "").stdout;
-    assert!(output.contains("\nnodes: 18324852\n"), "{output}");
+    assert!(output.contains("\nnodes: 18430363\n"), "{output}");
 }
 
 #[test]
@@ -189,4 +189,19 @@ fn a_constant_that_is_set_changes_the_search() {
     let nodes = |constant| search(constant).json_lines()[0]["nodes"].as_u64().unwrap();
     assert!(nodes("margin_scale=2000") > nodes("margin_scale=900"));
     assert_eq!(search("margin_scale=-1").code, Some(2));
+}
+
+#[test]
+fn in_virtual_time_a_timed_search_repeats_exactly_and_more_threads_search_more() {
+    let talk = |threads| {
+        let flags = ["--virtual-time", "--no-book", "--move-time", "0.003", "--threads", threads];
+        flank(&flags, "play black f5\ngenmove white\ngenmove black\nanalyze time 0.003\n").stdout
+    };
+    let nodes = |talk: &str| -> u64 {
+        talk.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
+    };
+    let (one, eight) = (talk("1"), talk("8"));
+    assert_eq!(eight, talk("8"));
+    assert!(nodes(&eight) > 2 * nodes(&one), "{one}{eight}");
+    assert_eq!(flank(&["--virtual-time", "--ponder"], "").code, Some(2));
 }

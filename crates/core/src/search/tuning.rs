@@ -234,7 +234,7 @@ constants! {
     /// The fewest empties at which a hopeless node is swept.
     sweep_least_empties = 10, 6..=17;
     /// The most empties at which it is.
-    sweep_most_empties = 14, 6..=16;
+    sweep_most_empties = 15, 6..=16;
     /// A node of 12 empties is hopeless if it is evaluated this far under alpha…
     sweep_deficit = 2250, -2000..=16384;
     /// …plus this for each further empty.

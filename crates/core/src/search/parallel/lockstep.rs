@@ -14,10 +14,10 @@ use std::time::Duration;
 use super::Counts;
 
 // The prices of work, in nanoseconds. `scripts/fit_prices.py` fits them.
-const NODE_NANOS: u64 = 15;
-const SWEPT_NODE_NANOS: u64 = 6;
-const FRINGE_NODE_NANOS: u64 = 125;
-const EVALUATION_NANOS: u64 = 60;
+const NODE_NANOS: u64 = 19;
+const SWEPT_NODE_NANOS: u64 = 7;
+const FRINGE_NODE_NANOS: u64 = 113;
+const EVALUATION_NANOS: u64 = 143;
 
 /// In nanoseconds.
 #[derive(Default)]
