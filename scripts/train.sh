@@ -58,9 +58,6 @@ calibrate() {
 }
 
 case $2 in
-next)
-    play 3 11 10000000
-    ;;
 rebuild)
     git -C "$repository" show 27b0c6f:assets/weights.bin > "$folder/first.weights"
     weights=(--weights "$folder/first.weights")
@@ -78,22 +75,32 @@ scratch)
     ;;
 esac
 if [ "$2" != next ]; then
+    # Shallow games are cheap enough to teach even the rare rows.
     play 2 10 2400000
     play 2 10 2400000
     fit 2
     play 2 11 3200000
     fit 3
     play 3 11 2900000
+    play 4 12 1000000
+    # Once the evaluation is good, the noise of later moves costs more than their knowledge brings.
+    fit 5 --lambda 0.5
+    fit 2 --lambda 0.5 --rate 0.2
+    calibrate
+    play 6 14 300000
+    fit 2 --lambda 0.6 --rate 0.1
+    fit 1 --lambda 0.6 --rate 0.03
+    calibrate
 fi
-play 4 12 1000000
-# Once the evaluation is good, the noise of later moves costs more than their knowledge brings.
-fit 5 --lambda 0.5
-fit 2 --lambda 0.5 --rate 0.2
+
+# A generation. Shallow labels share some of the evaluation's bias, so the deepest games have the last word.
+play 6 14 1200000
+fit 1 --rate 0.1
 calibrate
-# Shallow labels share some of the evaluation's bias, and a few deep ones go far to correct it.
-play 6 14 300000
-fit 2 --lambda 0.6 --rate 0.1
-fit 1 --lambda 0.6 --rate 0.03
+play 8 15 600000
+play 10 16 150000
+fit 3 --rate 0.1
+fit 2 --rate 0.03
 calibrate
 
 cp "$made" "$folder/candidate.weights"

@@ -190,7 +190,11 @@ impl Table {
     /// of size and its move, and one that is stored meanwhile may be lost, which is harmless.
     #[inline]
     pub fn help_to_grow(&self, interrupted: impl Fn() -> bool) {
-        while self.is_growing.load(Relaxed) && !interrupted() && self.grow_by_a_piece() {}
+        while self.is_growing.load(Relaxed) && !interrupted() {
+            if !self.grow_by_a_piece() {
+                break;
+            }
+        }
     }
 
     fn grow_by_a_piece(&self) -> bool {
