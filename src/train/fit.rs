@@ -25,7 +25,7 @@ const MIN_BATCHES: usize = 8;
 /// place, so with more it would overshoot.
 const MAX_RATE_PER_STEP: f32 = 0.25;
 /// Errors beyond this many discs pull no harder: the Huber loss.
-const HUBER_DISCS: f32 = 6.0;
+const HUBER_DISCS: f32 = 4.0;
 
 /// A model with finer weights than it is stored with, while it is fitted.
 pub(crate) trait Model: Sized + Sync {

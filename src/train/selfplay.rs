@@ -19,23 +19,18 @@ const GAMES_PER_BLOCK: u64 = 256;
 /// In discs: from nearly best play to a uniform choice.
 const TEMPERATURES: [f64; 5] = [1.0, 2.0, 3.0, 6.0, 1000.0];
 /// The chance of a move that is not the search's. Most leaves of a search follow a mistake.
-const OFF_LINE_CHANCE: f64 = 0.06;
-/// In a close game, this is added for each disc of the mover's lead, up to [`MOST_OFF_LINE_CHANCE`].
-const OFF_LINE_CHANCE_PER_DISC: f64 = 0.04;
-const MOST_OFF_LINE_CHANCE: f64 = 0.6;
-/// Higher once the game is solved, where a mistake costs the labels nothing.
-const SOLVED_OFF_LINE_CHANCE: f64 = 0.2;
-/// In the opening of a close game, a side that is this many discs behind plays its best.
+const OFF_LINE_CHANCE: f64 = 0.2;
+/// In an even opening, a side that is this many discs behind plays its best.
 const CAREFUL_DEFICIT: f64 = 2.0;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    /// Either side errs at any time, so many positions are lopsided.
-    Wild,
-    /// The side that is ahead errs, so the positions stay close, as in the games that matter.
-    Close,
-    /// A close game that follows the book to the end of a line.
-    FromBook,
+#[derive(Clone, Copy)]
+enum Start {
+    /// Either side errs, so many games are lopsided.
+    Random,
+    /// A side that is behind plays carefully.
+    Even,
+    /// A line of the book.
+    Book,
 }
 
 pub(crate) struct SelfPlay {
@@ -88,12 +83,7 @@ impl SelfPlay {
 
     /// One game, unless the time is up before it ends.
     fn play(&self, engine: &mut Engine, book: &Book, rng: &mut Rng, time_up: &Cancel) -> Option<Vec<Step>> {
-        let kind = match rng.u32(..100) {
-            ..25 => Kind::Wild,
-            25..90 => Kind::Close,
-            _ => Kind::FromBook,
-        };
-        let (mut board, mut steps) = opening(engine, book, kind, rng);
+        let (mut board, mut steps) = opening(engine, book, rng);
         // The rest of the solved line, last move first, and its score for the side to move.
         let (mut solution, mut score) = (Vec::new(), Score::default());
         while !board.is_over() {
@@ -113,15 +103,7 @@ impl SelfPlay {
                 score = report.best().score;
             }
             let best = solution.pop()?;
-            let chance = if solved {
-                SOLVED_OFF_LINE_CHANCE
-            } else if steps.len() < 8 {
-                0.5
-            } else if kind == Kind::Wild {
-                OFF_LINE_CHANCE
-            } else {
-                (OFF_LINE_CHANCE + OFF_LINE_CHANCE_PER_DISC * score.discs()).min(MOST_OFF_LINE_CHANCE)
-            };
+            let chance = if steps.len() < 8 { 0.5 } else { OFF_LINE_CHANCE };
             let square = if rng.f64() >= chance {
                 best
             } else {
@@ -143,25 +125,30 @@ fn position(board: Board) -> Position {
 }
 
 /// The first moves of a game, which get no score, and the board after them.
-fn opening(engine: &Engine, book: &Book, kind: Kind, rng: &mut Rng) -> (Board, Vec<Step>) {
+fn opening(engine: &Engine, book: &Book, rng: &mut Rng) -> (Board, Vec<Step>) {
+    let start = match rng.u32(..100) {
+        ..25 => Start::Random,
+        25..90 => Start::Even,
+        _ => Start::Book,
+    };
     // Few games are scored from the very start, where positions repeat.
-    let length = match (kind, rng.u32(..100)) {
-        (Kind::FromBook, _) => rng.usize(10..30),
+    let length = match (start, rng.u32(..100)) {
+        (Start::Book, _) => rng.usize(10..30),
         (_, ..3) => rng.usize(0..8),
-        (Kind::Wild, 80..) => rng.usize(20..40),
+        (Start::Random, 80..) => rng.usize(20..40),
         _ => rng.usize(8..18),
     };
     let temperature = TEMPERATURES[rng.usize(..TEMPERATURES.len())];
     let (mut board, mut steps) = (Board::START, Vec::with_capacity(60));
     while steps.len() < length && !board.legal_squares().is_empty() {
-        let square = match kind {
-            Kind::FromBook => {
+        let square = match start {
+            Start::Book => {
                 let moves = book.moves(&position(board)).into_iter();
                 let scored = moves.filter_map(|(played, score)| Some((played.square()?, score)));
                 let Some(square) = draw(scored, TEMPERATURES[0], rng) else { break };
                 square
             }
-            Kind::Close if engine.evaluate(&position(board)).discs() < -CAREFUL_DEFICIT => {
+            Start::Even if engine.evaluate(&position(board)).discs() < -CAREFUL_DEFICIT => {
                 plausible_move(engine, board, TEMPERATURES[0], rng)
             }
             _ => plausible_move(engine, board, temperature, rng),

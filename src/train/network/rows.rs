@@ -1,7 +1,7 @@
 //! The network's rows with eight more bits than they are stored with.
 //!
-//! Their sums saturate just as the stored bytes do, so fitting sees what the engine will compute. Floats would take
-//! twice the memory, and fetching rows is most of a fit's time.
+//! They are rounded before they are added, and their sums saturate just as the stored bytes do, so fitting sees what
+//! the engine will compute. Floats would take twice the memory, and fetching rows is most of a fit's time.
 
 use std::hint::select_unpredictable;
 use std::io;
@@ -10,7 +10,7 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::Gradient;
-use crate::board::kernels::{per_isa, prefetch};
+use crate::board::kernels::{Portable, per_isa, prefetch};
 use crate::eval::network::{LANES, ROW_ONE, Rows};
 use crate::eval::patterns::{FIRST_ROW, Features, ROWS, SHAPES, for_each_shape};
 use crate::eval::{EvalKernels, Fine, TURNS};
@@ -19,7 +19,7 @@ use crate::sys::memory::Pages;
 pub(super) type FineRow = [Fine; 2];
 
 pub(super) const FINE_ONE: f32 = 32768.0;
-const STEPS_PER_BYTE_STEP: f32 = FINE_ONE / ROW_ONE as f32;
+const STEPS_PER_BYTE_STEP: i16 = (FINE_ONE as i32 / ROW_ONE) as i16;
 /// At a lower rate most moves would be rounded away. A slower row moves at this rate, but only now and then.
 const LEAST_RATE: f32 = 1.0 / 64.0;
 /// What each context row starts with, to lift every sum to where its square has a slope.
@@ -70,8 +70,8 @@ impl FineRows {
 
     pub fn round_into(&self, rows: &mut Rows) {
         for (row, &fine) in rows.iter_mut().zip(self.all()) {
-            let fine: [i16; LANES] = bytemuck::cast(fine);
-            row.0 = fine.map(|steps| (f32::from(steps) / STEPS_PER_BYTE_STEP).round() as i8);
+            let fine: [i16; LANES] = bytemuck::cast(rounded(Portable, fine));
+            row.0 = fine.map(|steps| (steps / STEPS_PER_BYTE_STEP) as i8);
         }
     }
 
@@ -85,12 +85,12 @@ impl FineRows {
     pub fn sums<K: EvalKernels>(&self, k: K, features: &Features, next: &Features) -> [FineRow; TURNS] {
         let rows = self.all();
         let [empties, mobility] = features.context_rows();
-        let mut sums = [add(k, rows[empties], rows[mobility]); TURNS];
+        let mut sums = [add(k, rounded(k, rows[empties]), rounded(k, rows[mobility])); TURNS];
         for (turn, total) in sums.iter_mut().enumerate() {
             let mut sum = *total;
             for_each_shape!(shape => {
                 fetch(rows, next.row(shape, turn));
-                sum = add(k, sum, rows[features.row(shape, turn)]);
+                sum = add(k, sum, rounded(k, rows[features.row(shape, turn)]));
             });
             *total = sum;
         }
@@ -151,6 +151,16 @@ fn move_row<K: EvalKernels>(k: K, row: &mut FineRow, pull: FineRow, rate: f32, c
 #[inline(always)]
 fn add<K: EvalKernels>(k: K, a: FineRow, b: FineRow) -> FineRow {
     [k.add_fine(a[0], b[0]), k.add_fine(a[1], b[1])]
+}
+
+/// The nearest row that bytes can store.
+#[inline(always)]
+fn rounded<K: EvalKernels>(k: K, row: FineRow) -> FineRow {
+    let mut row = add(k, row, [[STEPS_PER_BYTE_STEP / 2; 32]; 2]);
+    for steps in row.as_flattened_mut() {
+        *steps &= -STEPS_PER_BYTE_STEP;
+    }
+    row
 }
 
 #[inline(always)]
