@@ -16,7 +16,7 @@ from pathlib import Path
 from bench_runs import Run, bench
 
 NAMES = ("NODE_NANOS", "SWEPT_NODE_NANOS", "FRINGE_NODE_NANOS", "EVALUATION_NANOS")
-SOLVES = (
+SOLVES: tuple[list[str], ...] = (
     [],
     ["--set=sweep_least_empties=17"],
     ["--set=sweep_most_empties=16", "--set=sweep_deficit=1200", "--set=sweep_deficit_per_empty=100"],
