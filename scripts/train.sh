@@ -53,7 +53,7 @@ fit() {
 }
 
 calibrate() {
-    step weights calibrate --positions $((2 + 58 * percent / 100)) "${games[@]: -1}"
+    step weights calibrate --positions $((percent < 10 ? 2 : 240)) "${games[@]: -1}"
     weights=(--weights "$made")
 }
 
@@ -94,13 +94,10 @@ if [ "$2" != next ]; then
 fi
 
 # A generation. Shallow labels share some of the evaluation's bias, so the deepest games have the last word.
-play 6 14 1200000
-fit 1 --rate 0.1
-calibrate
-play 8 15 600000
-play 10 16 150000
-fit 3 --rate 0.1
-fit 2 --rate 0.03
+play 8 15 2500000
+play 10 16 300000
+fit 2 --lambda 0.9 --rate 0.3 --epochs 2
+fit 1 --lambda 0.9 --rate 0.03
 calibrate
 
 cp "$made" "$folder/candidate.weights"

@@ -27,6 +27,9 @@ type FloatPooled = [Floats; 2];
 const OUTPUT_DISCS: f32 = 16.0;
 const ROW_RATE: f32 = 0.1;
 const HEAD_RATE: f32 = 0.004;
+/// Close positions decide games, so one that is evaluated at this lead in discs counts half. Going by the label
+/// instead would favour the labels that err towards zero.
+const HALF_WEIGHT_LEAD: f32 = 12.0;
 
 pub(crate) struct NetworkFit {
     rows: FineRows,
@@ -108,7 +111,9 @@ fn backpropagate<K: EvalKernels>(k: K, model: &NetworkFit, batch: &[Sample], gra
         let sums = model.rows.sums(k, &gradient.features[index], next);
         let pooled = pool(k, &sums);
         let (output, hidden) = head.forward(k, &pooled);
-        let slope = loss_slope(output * OUTPUT_DISCS - sample.label) / OUTPUT_DISCS;
+        let discs = output * OUTPUT_DISCS;
+        let weight = (1.0 + (discs / HALF_WEIGHT_LEAD).powi(2)).recip();
+        let slope = weight * loss_slope(discs - sample.label) / OUTPUT_DISCS;
         let pooled_slopes = head.backward(k, &by_unit, (&pooled, hidden), slope, &mut gradient.head);
         gradient.pulls.push(pulls(k, sums, &pooled_slopes));
     }
