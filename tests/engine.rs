@@ -30,7 +30,7 @@ fn perft_prints_the_count() {
 #[test]
 fn bench_searches_the_pinned_number_of_nodes() {
     let output = flank(&["bench", "--threads", "1"], "").stdout;
-    assert!(output.contains("\nnodes: 18656003\n"), "{output}");
+    assert!(output.contains("\nnodes: 18657039\n"), "{output}");
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn a_constant_that_is_set_changes_the_search() {
 fn in_virtual_time_a_timed_search_repeats_exactly_and_more_threads_search_more() {
     let talk = |threads| {
         let flags = ["--virtual-time", "--no-book", "--move-time", "0.003", "--threads", threads];
-        flank(&flags, "play black f5\ngenmove white\ngenmove black\nanalyze time 0.003\n").stdout
+        flank(&flags, "play black f5\nanalyze time 0.003\ngenmove white\ngenmove black\n").stdout
     };
     let nodes = |talk: &str| -> u64 {
         talk.rsplit(" nodes ").next().unwrap().split(' ').next().unwrap().parse().unwrap()

@@ -52,9 +52,10 @@ impl Memory {
         })
     }
 
-    /// Forgets everything that could change a search. Cached evaluations only save time, so they stay.
+    /// Forgets everything that could change a search. Even a cached evaluation can: the policy learns from it sooner.
     pub fn clear(&mut self) {
         self.solver.clear();
+        bytemuck::write_zeroes(&mut *self.evaluations);
         self.gains.clear();
     }
 }

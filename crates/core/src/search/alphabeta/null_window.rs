@@ -21,6 +21,8 @@ use crate::search::{Searched, Tuning};
 
 /// Up to this depth a midgame node is too small to be worth a table entry or an ordering.
 const SHALLOW_DEPTH: u32 = 2;
+/// The small solver and the sweep cannot be stopped, so the limits are looked at before each call of this size.
+const MIN_POLLED_EMPTIES: u32 = 10;
 
 /// The question put to a node: at this depth, is the score above alpha?
 #[derive(Clone, Copy)]
@@ -95,6 +97,9 @@ pub(super) fn scout<K: EvalKernels>(k: K, w: &mut Worker, node: &Child, window: 
         debug_assert_eq!(window.depth, node.board.empties());
         if window.depth > endgame::MAX_EMPTIES {
             return solve_deep(k, w, node, window);
+        }
+        if window.depth >= MIN_POLLED_EMPTIES {
+            w.poll()?;
         }
         if let Some(evaluation) = node.evaluation() {
             if let Some(bound) = swept(k, w, node.board, evaluation, window) {
