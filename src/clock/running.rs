@@ -38,6 +38,8 @@ pub(crate) struct SideClock {
     main: Duration,
     /// What is left of the current period.
     period: Option<Period>,
+    /// Whether `period` surely ends at the same move as the controller's. Lag blurs at which move the main time ran out.
+    is_in_step: bool,
     /// Added to the main time, once, if a move oversteps it.
     grace: Duration,
 }
@@ -45,7 +47,8 @@ pub(crate) struct SideClock {
 impl SideClock {
     /// A full clock. Running out of time loses, so it counts on no grace.
     pub fn new(control: TimeControl) -> Self {
-        Self { control, main: control.main, period: control.overtime, grace: Duration::ZERO }
+        let is_in_step = control.main.is_zero() || control.overtime.is_some_and(|period| period.moves == 1);
+        Self { control, main: control.main, period: control.overtime, is_in_step, grace: Duration::ZERO }
     }
 
     /// A full clock on which a side that has run out of time plays on in its grace time. That is
@@ -81,12 +84,13 @@ impl SideClock {
     pub fn for_search(&self, empties: u32, lag: Duration) -> Clock {
         // One more than our half, since the opponent may pass.
         let moves_to_come = empties.div_ceil(2) + 1;
-        match self.period {
-            Some(period) if self.main.is_zero() => {
+        match self.period.zip(self.control.overtime) {
+            Some((period, _)) if self.main.is_zero() && self.is_in_step => {
                 let moves = period.moves.min(moves_to_come);
                 Clock::new(period.time.saturating_sub(lag * moves)).moves_to_go(moves)
             }
-            Some(period) => Clock::new(self.main).overtime((period.time / period.moves).saturating_sub(lag)),
+            // Even shares fit into a period wherever it begins.
+            Some((_, full)) => Clock::new(self.main).overtime((full.time / full.moves).saturating_sub(lag)),
             None => {
                 let increment = self.control.increment;
                 let held_back = lag + lag.saturating_sub(increment) * (moves_to_come - 1);
@@ -119,7 +123,7 @@ impl SideClock {
                 // Under Japanese rules the count is of periods, not moves.
                 let most = self.control.overtime.map_or(1, |full| full.moves);
                 let moves = if reading.moves == 0 { period.moves } else { reading.moves.min(most) };
-                self.main = Duration::ZERO;
+                (self.main, self.is_in_step) = (Duration::ZERO, true);
                 self.period = Some(Period { time: reading.correct(period.time), moves });
             }
             _ => {
@@ -166,6 +170,8 @@ mod tests {
         let mut clock = SideClock::new(TimeControl::canadian(ms(1000), ms(3000), 3));
         assert_eq!(clock.for_search(60, ms(10)), Clock::new(ms(1000)).overtime(ms(990)));
         clock.charge(ms(1500));
+        assert_eq!(clock.for_search(58, ms(10)), Clock::new(ms(0)).overtime(ms(990)));
+        clock.correct(whole(2, 2));
         assert_eq!(clock.for_search(58, ms(10)), Clock::new(ms(2480)).moves_to_go(2));
         clock.charge(ms(100));
         clock.charge(ms(100));
