@@ -2,7 +2,7 @@
 # Trains evaluation weights from flank's own play. docs/internals/training.md explains the method.
 #
 #   scripts/train.sh FOLDER next      one more generation, from the built-in weights
-#   scripts/train.sh FOLDER rebuild   the built-in weights again, starting from the games of flank 0.1.0's network
+#   scripts/train.sh FOLDER rebuild   shallow games, the first by flank 0.1.0's network, and then one generation
 #   scripts/train.sh FOLDER scratch   the same, starting from weights that know nothing
 #
 # FOLDER, outside the repository, collects the games and weights. A run that was killed goes on from its last
