@@ -66,12 +66,16 @@ fn the_json_of_games_and_positions_keeps_its_fields() {
         assert_fields_kept(name, &json(&format!("{name} --json {flags}"), input.as_bytes()));
     }
     let resigned = format!(r#"{{"start":"{ENDING}","moves":"","result":"0-1","reason":"resignation"}}"#);
-    let games = [resigned.into_bytes(), wthor_file()].map(|input| json("convert --to json", &input));
+    let annotated = b"(;GM[2]SZ[8]RU[x];B[fe]C[hi](;W[df])(;W[fd]))".to_vec();
+    let games =
+        [resigned.into_bytes(), annotated, wthor_file()].map(|input| json("convert --to json", &input));
     assert_fields_kept("convert", &games.concat());
     assert_fields_kept("games", &json("games --json -", GAME.as_bytes()));
+    assert_fields_kept("games scores", &json("games --json --scores --depth 2 -", GAME.as_bytes()));
     let repeated = format!("{GAME}\n{GAME}\n");
     assert_fields_kept("review totals", &json("review --json --totals --depth 2", repeated.as_bytes()));
     assert_fields_kept("book", &json("book show --json", b""));
+    assert_fields_kept("book lines", &json("book lines --json --color black --plies 4", b""));
     assert_fields_kept("book export", json("book export", b"").lines().next().unwrap());
 }
 
