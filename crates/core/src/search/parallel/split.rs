@@ -1,5 +1,6 @@
 //! Searching the later children of a node, and sharing them where that pays.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::crowds::scout_deferring;
@@ -16,11 +17,10 @@ pub(in crate::search) const MIN_SPLIT_EMPTIES: u32 = 13;
 pub(in crate::search) const MIN_SPLIT_DEPTH: u32 = 6;
 /// A node this many plies above the least split depth is offered even while nobody is idle, so that a thread
 /// which runs out of work finds a large subtree rather than the small one that another has just reached.
-const STANDING_OFFER_PLIES: u32 = 3;
-/// A split point's priority is its depth, plus these plies for each of its first three failed moves…
-const PLIES_PER_FAILURE: i32 = 2;
-/// …and these if it is expected to be an all node.
-const PLIES_FOR_ALL_NODE: i32 = 6;
+const STANDING_OFFER_PLIES: u32 = 1;
+/// A split point's priority is its depth, plus a ply for each disc by which its best open move is evaluated
+/// under alpha. This limits the second term.
+const PRIORITY_FOR_DEFICIT: RangeInclusive<i32> = -4..=8;
 
 /// Searches `children[first..]` until one beats alpha.
 #[inline(always)]
@@ -88,10 +88,11 @@ impl SplitPoint {
 
     /// Higher for larger subtrees, and for nodes that are unlikely to cut.
     pub fn priority(&self) -> i32 {
-        let failures = self.state.failures().min(3) as i32;
-        self.window.depth as i32
-            + PLIES_PER_FAILURE * failures
-            + if self.window.expect_cut { 0 } else { PLIES_FOR_ALL_NODE }
+        let open = self.children[self.state.first_open()..].iter();
+        let deficits =
+            open.filter_map(|child| Some((self.window.threshold() + child.evaluation()?).floor().0));
+        let (&least, &most) = (PRIORITY_FOR_DEFICIT.start(), PRIORITY_FOR_DEFICIT.end());
+        self.window.depth as i32 + deficits.fold(most, i32::min).max(least)
     }
 }
 

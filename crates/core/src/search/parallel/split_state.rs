@@ -70,8 +70,9 @@ impl SplitState {
         }
     }
 
-    pub fn failures(&self) -> u32 {
-        self.failed_low.load(Relaxed).count_ones()
+    /// The children before this index have all failed low.
+    pub fn first_open(&self) -> usize {
+        self.failed_low.load(Relaxed).trailing_ones() as usize
     }
 
     pub fn failed_high(&self) -> bool {
