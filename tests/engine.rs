@@ -30,7 +30,7 @@ fn perft_prints_the_count() {
 #[test]
 fn bench_searches_the_pinned_number_of_nodes() {
     let output = flank(&["bench", "--threads", "1"], "").stdout;
-    assert!(output.contains("\nnodes: 18657039\n"), "{output}");
+    assert!(output.contains("\nnodes: 19562120\n"), "{output}");
 }
 
 #[test]
@@ -95,8 +95,8 @@ fn training_from_nothing_learns_the_endgame() {
         "6000 games\n"
     );
     let blank = band_error(&run("train check @/a --blank"), "1-6");
-    for model in ["tables", "network"] {
-        let fitted = run(&format!("train fit @/a --blank --model {model} --epochs 3 --out @/{model}"));
+    for (model, epochs) in [("tables", 2), ("network", 1)] {
+        let fitted = run(&format!("train fit @/a --blank --model {model} --epochs {epochs} --out @/{model}"));
         assert!(band_error(&fitted, "1-6") < 0.7 * blank, "{model}: {} against {blank}", fitted.stdout);
         assert_eq!(run(&format!("train check @/a --weights @/{model}")).stdout, fitted.stdout);
     }

@@ -54,29 +54,33 @@ constants! {
 
     // Late move reductions, which are added up in 256ths of a ply.
     /// The reduction of a move before the terms below are added.
-    reduction_base = -451, -1024..=1024;
+    reduction_base = -330, -1024..=1024;
     /// Added for each disc by which the move is evaluated under alpha.
     reduction_per_deficit = 33, 0..=256;
     /// Added for each doubling of the move's place in the order.
-    reduction_per_lateness = 246, 0..=512;
+    reduction_per_lateness = 285, 0..=512;
     /// Added for each doubling of the depth.
-    reduction_per_depth = 139, 0..=512;
-    /// Added at a node of the principal variation.
+    reduction_per_depth = 157, 0..=512;
+    /// Added for each reply to the move beyond the usual number.
+    reduction_per_reply = 12, -64..=128;
+    /// Added at an expected cut node, whose first move has failed.
+    reduction_at_cut_node = 140, -256..=1024;
+    /// Added instead at a node of the principal variation.
     reduction_on_pv = -48, -1024..=256;
     /// A move loses at most one ply and this many thousandths of the depth.
-    most_reduction = 364, 0..=1000;
+    most_reduction = 400, 0..=1000;
 
     // The fringe. Shares and rates are in 256ths.
     /// The greatest depth at which moves are evaluated only as their turn comes.
-    fringe_depth = 8, 2..=24;
+    fringe_depth = 6, 2..=24;
     /// The least depth at which a fringe node uses the table.
     table_depth = 3, 2..=12;
     /// The weight of a node's own evaluation against a search of one ply, which weighs 256.
     anchor_weight = 114, 0..=512;
     /// `weight = anchor_weight - anchor_fade * (depth - 1)`, but never below 0.
-    anchor_fade = 23, 0..=128;
+    anchor_fade = 40, 0..=128;
     /// How far a move may be expected under alpha and still be evaluated, at the last ply.
-    futility_margin = 662, 0..=9000;
+    futility_margin = 540, 0..=9000;
     /// Added to the futility margin for each further ply of depth.
     futility_margin_per_ply = 435, 0..=2000;
     /// The share of the shortfall (the node's evaluation less its best move's so far) added to the margin.
@@ -96,7 +100,7 @@ constants! {
     /// Takes the place of `batch_gap_per_deficit` at the last ply.
     last_batch_gap_per_deficit = 256, 0..=1024;
     /// A midgame node is solved with up to this many thousandths of an empty…
-    solved_empties = 6500, 0..=12000;
+    solved_empties = 6000, 0..=12000;
     /// …plus this many for each ply of its depth.
     solved_empties_per_ply = 500, 0..=4000;
 
@@ -116,27 +120,27 @@ constants! {
 
     // ProbCut. Scales are in thousandths, and multiply the calibrated standard deviation.
     /// The scale of a midgame margin at depth 0.
-    margin_scale = 594, 0..=4000;
+    margin_scale = 640, 0..=4000;
     /// Added to `margin_scale` for each ply of depth: a mistake near the root is likelier to change the move.
-    margin_scale_per_ply = 30, 0..=200;
+    margin_scale_per_ply = 35, 0..=200;
     /// The scale of a margin in a selective solve.
     solve_margin_scale = 1100, 0..=4000;
     /// A further scale for pruning by the bare evaluation, whose errors have heavier tails.
-    static_margin_scale = 1919, 0..=4000;
+    static_margin_scale = 2120, 0..=4000;
     /// Added to `static_margin_scale` for each ply of depth.
-    static_margin_scale_per_ply = 67, 0..=400;
+    static_margin_scale_per_ply = 110, 0..=400;
     /// Takes the place of `static_margin_scale` in a selective solve.
     solve_static_margin_scale = 1200, 0..=4000;
     /// A further scale for a midgame fail-low, which one overlooked good move would undo.
-    fail_low_margin_scale = 1197, 0..=4000;
+    fail_low_margin_scale = 1340, 0..=4000;
     /// The depth of a midgame probe, in thousandths of the node's depth.
-    probe_depth_share = 584, 0..=800;
+    probe_depth_share = 510, 0..=800;
     /// A midgame probe is tried only if the evaluation clears this many thousandths of its margin.
-    probe_gate = 1369, -2000..=2000;
+    probe_gate = 1220, -2000..=2000;
     /// Takes the place of `probe_gate` in a selective solve.
     solve_probe_gate = 400, -2000..=2000;
     /// The thousandths of its lead over alpha that a node claims when its evaluation prunes it.
-    claimed_lead = 417, 0..=1000;
+    claimed_lead = 260, 0..=1000;
 
     // Threads in the midgame.
     /// A node's first move is put off if this many threads are below it. Any other is put off for one.
@@ -274,7 +278,7 @@ constants! {
     /// The extra time of the last move before the solve, as a multiple of an opening move's time.
     late_time = 5000, 0..=20000;
     /// In empties: `extra time = late_time * 0.5^(empties until the solve / late_time_half_life)`.
-    late_time_half_life = 7000, 1000..=30000;
+    late_time_half_life = 8000, 1000..=30000;
     /// The time kept for the solve and the moves after it, as a multiple of the preceding move's time.
     solve_shares = 1200, 1000..=6000;
     /// A new iteration begins only within this share of the move's target time…
@@ -282,9 +286,9 @@ constants! {
     /// …plus this times the contest, which is the share of nodes spent on the best move's rivals…
     start_iteration_per_contest = 2000, 0..=4000;
     /// …plus this share for each unit of instability.
-    start_iteration_per_instability = 800, 0..=2000;
+    start_iteration_per_instability = 1100, 0..=2000;
     /// An iteration is stopped at this multiple of the target time, plus the instability.
-    stop_iteration_at = 3300, 1000..=8000;
+    stop_iteration_at = 2600, 1000..=8000;
     /// An iteration whose best move fails low may go on to this multiple of the target time.
     stop_fail_low_at = 5000, 1000..=8000;
     /// The share of the contest that stems from earlier iterations.

@@ -272,7 +272,7 @@ fn follow<K: EvalKernels>(
     window: NullWindow,
 ) -> Searched {
     let (board, in_full) = (parent.board.after(square, flips), window.for_child(index));
-    let mut reply = in_full.reduced(reduction(index, window.alpha - value, window, w.shared.tuning));
+    let mut reply = in_full.reduced(reduction(index, window.alpha - value, replies, window, w.shared.tuning));
     loop {
         let found = -match settled(k, w, board, -value, reply) {
             Some(bound) => bound,

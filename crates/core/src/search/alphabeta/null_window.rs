@@ -78,7 +78,7 @@ pub(in crate::search) fn scout_child<K: EvalKernels>(
     let reply = window.for_child(index);
     if !window.solving && w.selectivity != Selectivity::None && index > 0 && reply.depth > 0 {
         let deficit = window.alpha + evaluate_once(k, w, child.board, child.evaluation());
-        let plies = reduction(index, deficit, window, w.shared.tuning);
+        let plies = reduction(index, deficit, k.moves(child.board), window, w.shared.tuning);
         if plies > 0 {
             let score = -scout(k, w, child, reply.reduced(plies))?;
             if score <= window.alpha {
