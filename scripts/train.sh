@@ -26,6 +26,8 @@ mkdir -p "$folder"
 weights=()
 games=()
 steps=0
+# Each generation needs openings of its own.
+seed=$(cksum < "$repository/crates/weights/weights.bin" | cut -d' ' -f1)
 
 # step EXTENSION COMMAND FLAGS...: runs `flank train` unless its file, left in $made, is there already.
 step() {
@@ -41,7 +43,7 @@ step() {
 
 # play DEPTH EXACT GAMES
 play() {
-    step games play --depth "$1" --exact "$2" --games $(($3 * percent / 100)) --seed $((steps + 1))
+    step games play --depth "$1" --exact "$2" --games $(($3 * percent / 100)) --seed $((seed + steps))
     games+=("$made")
 }
 
@@ -94,9 +96,12 @@ if [ "$2" != next ]; then
 fi
 
 # A generation. Shallow labels share some of the evaluation's bias, so the deepest games have the last word.
-play 8 15 2500000
-play 10 16 300000
-fit 2 --lambda 0.9 --rate 0.3 --epochs 2
+play 8 15 500000
+fit 1 --lambda 0.9 --rate 0.3
+play 8 15 600000
+fit 2 --lambda 0.9 --rate 0.3
+play 10 16 200000
+fit 3 --lambda 0.9 --rate 0.3
 fit 1 --lambda 0.9 --rate 0.03
 calibrate
 
