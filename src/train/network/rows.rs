@@ -3,7 +3,6 @@
 //! They are rounded before they are added, and their sums saturate just as the stored bytes do, so fitting sees what
 //! the engine will compute. Floats would take twice the memory, and fetching rows is most of a fit's time.
 
-use std::hint::select_unpredictable;
 use std::io;
 
 use fastrand::Rng;
@@ -20,8 +19,8 @@ pub(super) type FineRow = [Fine; 2];
 
 pub(super) const FINE_ONE: f32 = 32768.0;
 const STEPS_PER_BYTE_STEP: i16 = (FINE_ONE as i32 / ROW_ONE) as i16;
-/// At a lower rate most moves would be rounded away. A slower row moves at this rate, but only now and then.
-const LEAST_RATE: f32 = 1.0 / 64.0;
+/// A float plus this has its nearest whole number in the low 16 bits. Unlike a cast, that works on a whole vector.
+const ROUNDER: f32 = (3 << 22) as f32;
 /// What each context row starts with, to lift every sum to where its square has a slope.
 const FIRST_LIFT: f32 = 0.05;
 /// The width of the noise that makes the lanes of a common row differ from the start.
@@ -32,7 +31,7 @@ const FETCH_AHEAD: usize = 4;
 pub(super) struct FineRows {
     memory: Pages,
     rates: Vec<f32>,
-    /// Chooses when the slow rows move.
+    /// Chooses which way the moves are rounded.
     rng: Rng,
 }
 
@@ -120,32 +119,34 @@ fn move_rows<K: EvalKernels>(k: K, part: &mut Part, gradients: &[Gradient], rate
         for (index, (position, pulls)) in features.iter().zip(pulls).enumerate() {
             // Steps of the golden ratio spread evenly.
             luck = luck.wrapping_add(40_503);
-            let chance = f32::from(luck) * (LEAST_RATE / 65536.0);
+            let dither = f32::from(luck) / 65536.0 - 0.5;
             if shape < SHAPES {
                 let later = features.get(index + FETCH_AHEAD).unwrap_or(position);
                 for (turn, &pull) in pulls.iter().enumerate() {
                     fetch(rows, later.number(shape, turn));
                     prefetch(rates.as_ptr().wrapping_add(later.number(shape, turn)));
                     let row = position.number(shape, turn);
-                    move_row(k, &mut rows[row], pull, rate * rates[row], chance);
+                    move_row(k, &mut rows[row], pull, rate * rates[row], dither);
                 }
             } else {
                 let total = add(k, add(k, pulls[0], pulls[1]), add(k, pulls[2], pulls[3]));
                 for row in position.context_rows() {
                     let row = row - FIRST_ROW[SHAPES];
-                    move_row(k, &mut rows[row], total, rate * rates[row] / TURNS as f32, chance);
+                    move_row(k, &mut rows[row], total, rate * rates[row] / TURNS as f32, dither);
                 }
             }
         }
     }
 }
 
-/// `chance` is drawn evenly from 0 to [`LEAST_RATE`], so that on average the row moves at `rate`.
+/// Most moves are a fraction of a step, and rounding to the nearest would lose them. With `dither` drawn evenly from
+/// -0.5 to 0.5, each lane moves by the right amount on average.
 #[inline(always)]
-fn move_row<K: EvalKernels>(k: K, row: &mut FineRow, pull: FineRow, rate: f32, chance: f32) {
-    let steps = ((if rate > LEAST_RATE { rate } else { LEAST_RATE }) * (FINE_ONE - 1.0)) as i32;
-    let factor = [select_unpredictable(rate > chance, steps as i16, 0); 32];
-    *row = add(k, *row, [k.mul_fine(pull[0], factor), k.mul_fine(pull[1], factor)]);
+fn move_row<K: EvalKernels>(k: K, row: &mut FineRow, mut pull: FineRow, rate: f32, dither: f32) {
+    for steps in pull.as_flattened_mut() {
+        *steps = (f32::from(*steps) * rate + dither + ROUNDER).to_bits() as i16;
+    }
+    *row = add(k, *row, pull);
 }
 
 #[inline(always)]

@@ -88,14 +88,18 @@ fn every_isa_takes_the_same_step_towards_the_labels() {
 
 #[test]
 fn rows_too_slow_to_move_by_a_whole_step_still_move_at_their_rate() {
-    let batch = batch(40.0);
-    let moved = |rate, steps| {
+    let start = model_from(&Weights::blank().unwrap(), 1.0);
+    let board = batch(0.0)[0].board;
+    let moved = |pull, rate, steps| {
         let mut model = model_from(&Weights::blank().unwrap(), 1.0);
-        let (before, mut gradients) = (discs(&model, batch[0].board), [Gradient::default()]);
-        model.gradient(Portable, &batch, &mut gradients[0]);
+        let features = vec![Features::new(Portable, board, Portable.mobility(board))];
+        let gradients = [Gradient { features, pulls: vec![[[[pull; 32]; 2]; TURNS]], ..Gradient::default() }];
         (0..steps).for_each(|_| model.rows.descend(Portable, &gradients, rate));
-        discs(&model, batch[0].board) - before
+        let total = |model| sums(model, board)[0].as_flattened().iter().copied().map(f32::from).sum::<f32>();
+        total(&model) - total(&start)
     };
-    let ratio = moved(0.0005, 1000) / moved(0.5, 1);
-    assert!((0.8..1.2).contains(&ratio), "{ratio}");
+    for pull in [-20, 20] {
+        let ratio = moved(pull, 0.01, 2500) / moved(25 * pull, 1.0, 1);
+        assert!((0.8..1.2).contains(&ratio), "{ratio}");
+    }
 }
