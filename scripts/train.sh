@@ -102,7 +102,9 @@ play 8 15 600000
 fit 2 --lambda 0.9 --rate 0.3
 play 10 16 200000
 fit 3 --lambda 0.9 --rate 0.3
-fit 1 --lambda 0.9 --rate 0.03
+play 10 16 100000
+fit 4 --lambda 0.9 --rate 0.2 --epochs 3
+fit 2 --lambda 0.9 --rate 0.03
 calibrate
 
 cp "$made" "$folder/candidate.weights"
