@@ -64,7 +64,7 @@ fn a_default_review_solves_from_24_empties_before_it_blames() {
 #[test]
 fn blame_in_the_midgame_holds_at_a_far_greater_depth() {
     let (mut engine, mut blamed, mut upheld, mut cleared) = (engine(), 0, 0, 0);
-    for seed in 0..10 {
+    for seed in 0..150 {
         // Good moves, which a survey of one ply can take for mistakes, and among them some bad ones.
         let mut game = Game::from_position(random_game(seed, 40).position());
         while game.position().empties() > 18 && !game.position().is_over() {
@@ -85,7 +85,7 @@ fn blame_in_the_midgame_holds_at_a_far_greater_depth() {
             }
         }
     }
-    assert!(blamed >= 10 && 10 * upheld >= 9 * blamed && cleared > 0, "{upheld} of {blamed}, and {cleared}");
+    assert!(blamed >= 100 && 10 * upheld >= 9 * blamed && cleared > 0, "{upheld} of {blamed}, and {cleared}");
 }
 
 #[test]
