@@ -88,6 +88,20 @@ fn every_isa_takes_the_same_step_towards_the_labels() {
 
 #[test]
 fn rows_too_slow_to_move_by_a_whole_step_still_move_at_their_rate() {
+    let batch = batch(40.0);
+    let moved = |rate, steps| {
+        let mut model = model_from(&Weights::blank().unwrap(), 1.0);
+        let (before, mut gradients) = (discs(&model, batch[0].board), [Gradient::default()]);
+        model.gradient(Portable, &batch, &mut gradients[0]);
+        (0..steps).for_each(|_| model.rows.descend(Portable, &gradients, rate));
+        discs(&model, batch[0].board) - before
+    };
+    let ratio = moved(0.0005, 1000) / moved(0.5, 1);
+    assert!((0.8..1.2).contains(&ratio), "{ratio}");
+}
+
+#[test]
+fn faint_pulls_add_up_in_both_directions() {
     let start = model_from(&Weights::blank().unwrap(), 1.0);
     let board = batch(0.0)[0].board;
     let moved = |pull, rate, steps| {
