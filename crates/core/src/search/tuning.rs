@@ -143,14 +143,12 @@ constants! {
     claimed_lead = 260, 0..=1000;
 
     // Threads in the midgame.
-    /// A node's first move is put off if this many threads are below it. Any other is put off for one.
+    /// The first move of an expected cut node is put off if this many threads are below it. Any other is put off for one.
     first_crowd = 2, 1..=64;
     /// With this many threads below the first move of a PV node, the next one tests the other moves ahead.
-    pv_crowd = 2, 1..=64;
+    pv_crowd = 4, 1..=64;
     /// The least depth at which it does.
     scout_ahead_depth = 5, 2..=64;
-    /// It tests them against the expected score less this, so that the result holds if the score is a little lower.
-    scout_ahead_margin = 64, -512..=1024;
 
     // The confidence that a selective solve states, which changes no search. `scripts/fit_confidence.py` fits it.
     /// In thousandths: the logarithm of the odds that the score is exact, at 20 empties with cuts at 73 %.

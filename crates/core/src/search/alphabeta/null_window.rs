@@ -236,7 +236,7 @@ fn search<K: EvalKernels, const SOLVING: bool>(
 
     // Step 10. Search the table's move. It usually cuts, and then the others need no ordering.
     let in_order = usize::from(!table_move.is_empty());
-    let first = if !SOLVING && is_crowded(w, &children[0], 0) { 0 } else { in_order };
+    let first = if !SOLVING && is_crowded(w, &children[0], 0, window) { 0 } else { in_order };
     if score <= alpha && first == 1 {
         let _joined = (!SOLVING).then(|| join(w, &children[0]));
         score = scout_child(k, w, &children[0], 0, window)?;

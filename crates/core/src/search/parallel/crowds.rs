@@ -16,7 +16,7 @@ use crate::search::alphabeta::{NullWindow, Window, scout_child};
 use crate::search::ordering::Child;
 use crate::search::selectivity::Selectivity;
 use crate::search::table::Table;
-use crate::search::units::{Units, Value};
+use crate::search::units::Value;
 use crate::search::worker::Worker;
 use crate::search::{Aborted, Searched};
 
@@ -96,10 +96,11 @@ pub(in crate::search) fn join<'a>(w: &Worker<'a>, child: &Child) -> impl Drop + 
     scopeguard::guard(crowd, |crowd| _ = crowd.map(|crowd| crowd.fetch_sub(1, Relaxed)))
 }
 
-/// Whether to put off move number `index`. The first may make the others needless, so it gets more threads.
+/// Whether to put off move number `index`. The first move of a cut node makes the others needless, so it gets more threads.
 #[inline(always)]
-pub(in crate::search) fn is_crowded(w: &mut Worker, child: &Child, index: usize) -> bool {
-    w.seat.is_some() && crowd(w, child) >= if index == 0 { w.shared.tuning.first_crowd } else { 1 }
+pub(in crate::search) fn is_crowded(w: &mut Worker, child: &Child, index: usize, window: NullWindow) -> bool {
+    let most = if index == 0 && window.expect_cut { w.shared.tuning.first_crowd } else { 1 };
+    w.seat.is_some() && crowd(w, child) >= most
 }
 
 /// Searches `children[first..]` until one beats alpha, the crowded ones last.
@@ -116,7 +117,7 @@ pub(super) fn scout_deferring<K: EvalKernels>(
     let mut deferred = 0u64;
     for turn in first..2 * children.len() {
         let (index, is_second) = (turn % children.len(), turn >= children.len());
-        if !is_second && is_crowded(w, &children[index], index) {
+        if !is_second && is_crowded(w, &children[index], index, window) {
             deferred |= 1 << index;
         } else if !is_second || deferred >> index & 1 == 1 {
             let _joined = join(w, &children[index]);
@@ -142,7 +143,7 @@ pub(in crate::search) fn scout_ahead<K: EvalKernels>(
     // A pass makes this the wrong side's score, which costs only the work.
     let is_root_side = (w.shared.root_empties - children[0].board.empties()) % 2 == 1;
     let guess = if is_root_side { seat.guess } else { -seat.guess };
-    let alpha = window.alpha.max(guess - Units(tuning.scout_ahead_margin));
+    let alpha = window.alpha.max(guess);
     if window.solving || (window.depth as i32) < tuning.scout_ahead_depth || alpha >= window.beta {
         return Ok(());
     }
