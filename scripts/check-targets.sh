@@ -15,6 +15,8 @@ fi
 cd "$(dirname "$0")/.."
 
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
+# Compiling SQLite would need each system's C compiler, and a type check does without it.
+export LIBSQLITE3_SYS_USE_PKG_CONFIG=1 SQLITE3_LIB_DIR=/
 for target in x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-unknown-linux-gnu; do
     cargo check --locked --lib --bins --target "$target" --target-dir target/others
 done

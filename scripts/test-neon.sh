@@ -18,4 +18,5 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu'
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 cargo test --locked --lib --target aarch64-unknown-linux-gnu --target-dir target/neon -- \
-    kernels:: board::perft eval:: search::tests::every_isa search::tests::solves_agree train::network
+    kernels:: board::perft eval:: search::tests::every_isa search::tests::solves_agree \
+    search::tests::sweeping search::tests::threads_that_share train::network
