@@ -7,6 +7,8 @@ pub(crate) mod lines;
 pub(crate) mod output;
 #[cfg(feature = "cli")]
 pub(crate) mod shard;
+#[cfg(feature = "cli")]
+pub(crate) mod streams;
 pub(crate) mod text;
 
 #[cfg(feature = "cli")]

@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use same_file::Handle;
 
 use crate::analysis::batch::{Empties, Selection};
 use crate::cli::BadUsage;
 use crate::cli::study::ReadArgs;
 use crate::formats::Source;
 use crate::sys::shard::Shard;
+use crate::sys::streams;
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
@@ -50,8 +50,8 @@ impl InputArgs {
     pub fn requests(&self, command: &str, is_json: bool) -> Selection {
         let selection = self.selection();
         // A script that reads both streams from one pipe gets the message as its line.
-        let is_one_pipe = matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(err)) if out == err);
-        let answers_faults = is_json && !is_one_pipe && selection.is_live() && selection.sources.len() == 1;
+        let answers_faults =
+            is_json && !streams::are_merged() && selection.is_live() && selection.sources.len() == 1;
         Selection { is_searched: true, asks: command != "review", answers_faults, ..selection }
     }
 }
