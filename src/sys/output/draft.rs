@@ -69,7 +69,10 @@ mod tests {
         draft.lock_shared().unwrap();
         remove_abandoned(folder.path());
         assert!(path.exists());
+        // Another test's child process may have inherited the file, and would keep the lock.
+        #[cfg(unix)]
         draft.unlock().unwrap();
+        drop(draft);
         remove_abandoned(folder.path());
         assert!(!path.exists() && settings.exists());
     }
