@@ -34,7 +34,8 @@ fn small_engine() -> Options {
 
 fn converse(input: &[u8], speak: impl FnOnce(Player, Connection) -> io::Result<()>) {
     LazyLock::force(&SCRATCH);
-    let options = PlayerOptions::default().engine(small_engine()).limits(Limits::default().nodes(100));
+    let options =
+        PlayerOptions::default().engine(small_engine()).limits(Limits::default().nodes(100).depth(3));
     speak(Player::new(&options.seed(1)).unwrap(), Connection::abandoned(input)).unwrap();
 }
 

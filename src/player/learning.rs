@@ -9,13 +9,9 @@ use crate::search::Cancel;
 const MAX_LEARNING_DEPTH: u32 = 16;
 
 impl Player {
-    /// Adds the positions of `game` to the book, and to its file if it has one.
-    pub(crate) fn learn(
-        &mut self,
-        game: &Game,
-        depth: Option<u32>,
-        cancel: &Cancel,
-    ) -> Result<(), SaveError> {
+    /// Adds the positions of `game` to the book, and to its file if it has one. Nothing stops this, since the
+    /// game would be lost.
+    pub(crate) fn learn(&mut self, game: &Game, depth: Option<u32>) -> Result<(), SaveError> {
         if self.options.book == BookSource::None {
             return Ok(());
         }
@@ -28,7 +24,7 @@ impl Player {
         }
         let depth = self.limits(depth).depth.unwrap_or(u32::MAX).min(MAX_LEARNING_DEPTH);
         let growth = Growth::learning(game, Effort::of(&self.engine, depth as u8));
-        let mut answer = |question: &Question| question.answer(&mut self.engine, None, cancel);
+        let mut answer = |question: &Question| question.answer(&mut self.engine, None, &Cancel::new());
         let mut grower = Grower::new(Draft::new(self.book.clone()), &growth);
         while grower.step(|questions| questions.iter().map(&mut answer).collect()) {}
         if grower.draft.has_changes() {

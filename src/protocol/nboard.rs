@@ -207,8 +207,7 @@ impl Session {
 
     fn learn(&mut self) -> io::Result<()> {
         self.outbox.send("status learning")?;
-        let outcome =
-            self.inbox.watching(react, |cancel| self.player.learn(&self.record.game, self.depth, cancel));
+        let outcome = self.player.learn(&self.record.game, self.depth);
         // This answer clears the status bar, so an error has to follow it.
         self.outbox.send("learned")?;
         outcome.or_else(|error| self.complain(&error.to_string()))

@@ -73,6 +73,16 @@ fn a_learned_game_is_kept_in_the_books_file() {
 }
 
 #[test]
+fn a_ping_does_not_lose_the_game_that_is_being_learned() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.book").display().to_string();
+    flank(&["book", "build", &path, "--positions", "1", "--depth", "1", "--threads", "1"], "");
+    let requests = "set depth 8\nmove F5\nmove F4\nmove E3\nlearn\nping 1\nquit\n";
+    assert!(script(&format!("nboard --book {path}"), requests).ends_with("learned\npong 1\n"));
+    assert!(flank(&["book", "show", "--book", &path], "").stdout.starts_with("4 positions"));
+}
+
+#[test]
 fn learning_keeps_what_others_have_saved_since_the_start() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.book").display().to_string();
