@@ -36,7 +36,7 @@ pub(crate) struct RepertoireLine {
     pub scores: Vec<Score>,
     /// For each move after the opening, how much worse it is than the best.
     pub losses: Vec<Score>,
-    /// The book ends before the syllabus does.
+    /// The book ends before the syllabus does, or may lack good replies beside the line's last move.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program prints it"))]
     pub is_cut_short: bool,
 }
@@ -98,6 +98,15 @@ impl Tree<'_> {
         position.is_over() || position.empties() + self.syllabus.plies <= Board::START.empties()
     }
 
+    /// A position has only one leaf, so if a good reply is the leaf, those without a score may be good too.
+    fn may_lack_replies(&self, line: &Game) -> bool {
+        let [.., before, after] = line.positions() else { return false };
+        before.side_to_move() != self.syllabus.color
+            && !after.is_over()
+            && self.book.score(after).is_none()
+            && self.book.moves(before).len() < before.board().legal_squares().into_iter().count()
+    }
+
     fn count(&mut self, position: Position) -> usize {
         let key = position.canonical().0;
         if let Some(&count) = self.counts.get(&key) {
@@ -134,7 +143,8 @@ impl Tree<'_> {
         let position = line.game.position();
         let branches = self.branches(position);
         if branches.is_empty() {
-            return lines.push(RepertoireLine { is_cut_short: !self.is_end(&position), ..line });
+            let is_cut_short = !self.is_end(&position) || self.may_lack_replies(&line.game);
+            return lines.push(RepertoireLine { is_cut_short, ..line });
         }
         for Branch { played, score, loss, .. } in branches {
             let mut longer = line.clone();

@@ -50,7 +50,7 @@ fn lines_keep_the_orientation_of_the_opening_and_need_a_book_move() {
 fn a_build_within_a_loss_leaves_no_such_line_cut_short() {
     let folder = Folder::new();
     let file = folder.file("a.book");
-    let flags = "--within 1 --alternatives 2 --plies 6 --depth 1 --main-depth 3";
+    let flags = "--within 1 --alternatives 2 --plies 7 --depth 1 --main-depth 3";
     assert!(build(&file, flags).contains("depths 1 to 3"));
     assert!(build(&file, flags).ends_with("searches made: 0\n"));
     for color in ["black", "white"] {

@@ -25,7 +25,9 @@ fn a_repertoire_has_the_fewest_lines_that_meet_every_good_reply() {
         assert_eq!(lines.len(), fewest(&book, Position::START, &syllabus));
         for line in lines {
             assert!(line.game.transcript().starts_with("f5"));
-            assert_eq!(line.is_cut_short, line.game.moves().len() < 7);
+            if color == Color::Black || book.score(&line.game.position()).is_some() {
+                assert_eq!(line.is_cut_short, line.game.moves().len() < 7);
+            }
             for (position, &played, &score, &loss) in
                 itertools::izip!(line.game.positions(), line.game.moves(), &line.scores, &line.losses)
             {
@@ -36,6 +38,22 @@ fn a_repertoire_has_the_fewest_lines_that_meet_every_good_reply() {
             }
         }
     }
+}
+
+#[test]
+fn a_last_reply_is_marked_while_others_have_no_score() {
+    let marks = |positions| {
+        let syllabus = Syllabus {
+            color: Color::Black,
+            within: Score::from_discs(64),
+            slack: Score::default(),
+            plies: 2,
+        };
+        let lines = guessed("f5", positions).repertoire(&game("f5"), &syllabus).unwrap().lines;
+        lines.iter().map(|line| line.is_cut_short).collect_vec()
+    };
+    assert_eq!(marks(2), [true]);
+    assert_eq!(marks(200), [false; 3]);
 }
 
 #[test]

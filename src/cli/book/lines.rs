@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{BookArg, opening, parse_discs};
 use crate::analysis::{Discs, counted};
-use crate::board::{Color, Game, Move, Score};
+use crate::board::{Board, Color, Game, Move, Score};
 use crate::book::{Repertoire, RepertoireLine, Syllabus};
 use crate::cli::study::parse_color;
 use crate::openings::opening_name;
@@ -59,8 +59,8 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     anyhow::ensure!(!repertoire.lines.is_empty(), "the book has no move in this position");
     anyhow::ensure!(
         !repertoire.lines[0].scores.is_empty(),
-        "the opening already has {} moves or more: raise --plies",
-        args.plies
+        "the opening is {} into the game already: raise --plies",
+        counted((Board::START.empties().saturating_sub(opening.position().empties())) as usize, "move")
     );
     let mut out = BufWriter::new(io::stdout().lock());
     if args.sgf {
@@ -86,7 +86,7 @@ fn write_table(out: &mut impl Write, repertoire: &Repertoire, args: &Args) -> io
     write!(out, "{count} for {color}, up to move {}, with every reply within {within}", args.plies)?;
     match lines.iter().filter(|line| line.is_cut_short).count() {
         0 => writeln!(out, "."),
-        short => writeln!(out, "; the book ends sooner in {short}, marked *."),
+        short => writeln!(out, "; but the book ends in {short}, marked *, and may lack replies there."),
     }?;
     let width = 3 * lines.iter().map(|line| line.game.moves().len()).max().unwrap_or(0) + 1;
     let mut above: &[Move] = &[];
