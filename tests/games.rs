@@ -57,6 +57,26 @@ fn filters_choose_the_same_games_here_and_in_convert() {
 }
 
 #[test]
+fn a_name_is_found_whatever_its_accents() {
+    let games = ["Rössler", "Ro\u{308}ssler", "Rossler", "Rassler"]
+        .map(|name| json!({"black": name, "moves": "f5"}).to_string() + "\n");
+    for typed in ["RÖSSLER", "rossler"] {
+        assert_eq!(tree(&["--player", typed], &games.concat())[0][1], 3);
+    }
+}
+
+#[test]
+fn a_name_that_fits_several_players_or_none_is_remarked_on() {
+    let remarks = |player, games| flank(&["games", "--player", player], games).stderr;
+    assert_eq!(remarks("anna", GAMES), "");
+    assert!(
+        remarks("lee", GAMES).contains("2 names count as the player: Ann Lee (2 games); Lee, Ann (1 game)")
+    );
+    assert!(remarks("annna", GAMES).contains("the nearest is Anna (2 games)"));
+    assert!(remarks("anna", r##"{"black":"#7","white":"#9","moves":"f5"}"##).contains("WTHOR.JOU"));
+}
+
+#[test]
 fn the_table_and_the_list_name_openings_and_a_bad_game_is_reported() {
     let run = flank(&["games", "--player", "Bo"], format!("{GAMES}f5a1\n"));
     assert!(run.code == Some(1) && run.stderr.contains("stdin:5"), "{}", run.stderr);

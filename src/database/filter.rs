@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::board::{Color, Position};
 #[cfg(feature = "cli")]
 use crate::formats::GameRecord;
@@ -45,7 +47,7 @@ impl Filter {
     }
 }
 
-/// Part of a name. Its words must all be there, whole, in any order and either letter case: so
+/// Part of a name. Its words must all be there, whole, in any order, whatever their case and accents: so
 /// `ann lee` finds `Lee, Ann`, and `ann` does not find `Anna`.
 #[derive(Clone, Debug)]
 pub(crate) struct Words {
@@ -56,7 +58,7 @@ pub(crate) struct Words {
 impl Words {
     /// `None` if `text` has no word.
     pub fn new(text: &str) -> Option<Self> {
-        let words: Vec<_> = split(&text.to_lowercase()).map(str::to_owned).collect();
+        let words: Vec<_> = split(&folded(text)).map(str::to_owned).collect();
         (!words.is_empty()).then_some(Self { words, may_be_parts: false })
     }
 
@@ -67,14 +69,28 @@ impl Words {
     }
 
     pub fn are_in(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
+        let name = folded(name);
         self.words.iter().all(|wanted| split(&name).any(|word| word == wanted))
     }
 
+    /// How closely the words of `name` resemble these, from 0 to 1.
+    #[cfg(feature = "cli")]
+    pub fn likeness(&self, name: &str) -> f64 {
+        let name = folded(name);
+        let nearest =
+            |wanted| split(&name).map(|word| strsim::jaro_winkler(wanted, word)).fold(0.0, f64::max);
+        self.words.iter().map(|wanted| nearest(wanted)).sum::<f64>() / self.words.len() as f64
+    }
+
     pub(super) fn are_parts_of(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
+        let name = folded(name);
         self.may_be_parts && self.words.iter().all(|wanted| name.contains(wanted))
     }
+}
+
+/// In lower case, and without the accents that databases and their users often leave out.
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfd().filter(|mark| !('\u{300}'..='\u{36f}').contains(mark)).collect()
 }
 
 pub(super) fn split(name: &str) -> impl Iterator<Item = &str> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::record::{GameRecord, RecordId};
+use crate::openings::similar_opening;
 use crate::sys::text::excerpt;
 
 /// The most bytes in one line or one game.
@@ -172,8 +173,14 @@ impl Fault {
     }
 
     pub fn unknown(text: &str) -> Self {
-        let text = excerpt(text);
-        Self::unrecognised(format!("{text} is not a position or a game in any format that flank reads"))
+        let message = format!("{} is not a position or a game in any format that flank reads", excerpt(text));
+        Self::unrecognised(message).or_opening(text)
+    }
+
+    /// Suggests the opening that `typed` resembles, if any.
+    pub fn or_opening(mut self, typed: &str) -> Self {
+        self.message.extend(similar_opening(typed).map(|name| format!("; did you mean the opening {name}?")));
+        self
     }
 
     pub fn too_long(what: &str) -> Self {

@@ -68,7 +68,10 @@ impl Source {
     pub fn open(&self, options: &ReadOptions) -> Result<Reader, ReadError> {
         let reader = match self {
             Self::Stdin => Reader::stdin(),
-            Self::File(path) => Reader::open(path)?,
+            Self::File(path) => Reader::open(path).map_err(|error| match path.extension() {
+                Some(_) => error,
+                None => ReadError { fault: error.fault.or_opening(&path.to_string_lossy()), ..error },
+            })?,
             Self::Typed(text) => Reader::from_text("argument", text),
         };
         Ok(reader.with_options(options))

@@ -4,8 +4,8 @@ pub(crate) mod names;
 #[cfg(feature = "cli")]
 mod recipe;
 
-pub(crate) use names::named_opening;
 pub use names::opening_name;
+pub(crate) use names::{named_opening, similar_opening};
 #[cfg(feature = "cli")]
 pub(crate) use recipe::Recipe;
 

@@ -9,6 +9,11 @@ use std::sync::LazyLock;
 
 use crate::board::{Board, Game, Position};
 
+/// On Jaro and Winkler's scale, from 0 to 1.
+const LEAST_LIKENESS: f64 = 0.87;
+/// No more of a text than this many letters is compared with the names.
+const LONGEST_SLIP: usize = 64;
+
 /// Each name with its moves from the standard start.
 pub(crate) const NAMED_OPENINGS: &[(&str, &str)] = &[
     ("Perpendicular", "f5d6"),
@@ -116,9 +121,27 @@ pub(crate) fn position_name(position: &Position) -> Option<&'static str> {
     BY_BOARD.get(&position.board().canonical().0).copied()
 }
 
-/// The moves of the opening called `name`, in either letter case.
+/// The moves of the opening called `name`.
 pub(crate) fn named_opening(name: &str) -> Option<Game> {
-    replay(NAMED_OPENINGS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))?.1)
+    replay(NAMED_OPENINGS.iter().find(|(known, _)| plainly(known).eq(plainly(name)))?.1)
+}
+
+/// The name of an opening that `text` may be a slip for.
+pub(crate) fn similar_opening(text: &str) -> Option<&'static str> {
+    let typed: String = plainly(text).take(LONGEST_SLIP).collect();
+    let likeness = |name| strsim::jaro_winkler(&typed, &plainly(name).collect::<String>());
+    let names = NAMED_OPENINGS.iter().map(|&(name, _)| (likeness(name), name));
+    Some(names.filter(|&(likeness, _)| likeness >= LEAST_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0))?.1)
+}
+
+/// A name without the differences in how people type it.
+fn plainly(name: &str) -> impl Iterator<Item = char> {
+    name.trim().chars().map(|letter| match letter {
+        '-' => ' ',
+        // The readers turn every curly quote into a double one.
+        '’' | '"' => '\'',
+        _ => letter.to_ascii_lowercase(),
+    })
 }
 
 pub(super) fn replay(line: &str) -> Option<Game> {

@@ -14,7 +14,7 @@ pub(in crate::cli) struct PlayerArgs {
     #[command(flatten)]
     named: NamedFlags,
 
-    /// Open with FILE, written by `flank book`, instead of the built-in book
+    /// Open with FILE, a book of flank, Edax or Egaroucid, instead of the built-in book
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     book: Option<PathBuf>,
 

@@ -40,7 +40,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE")]
     work: Option<PathBuf>,
 
-    /// Use FILE, written by `flank book`, instead of the built-in book
+    /// Use FILE, a book of flank, Edax or Egaroucid, instead of the built-in book
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
 

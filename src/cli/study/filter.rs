@@ -11,7 +11,7 @@ use crate::formats::parse_game;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Filters")]
 pub(in crate::cli) struct FilterArgs {
-    /// Only games of this player: whole words of the name, in any order and letter case
+    /// Only games of this player: whole words of the name, in any order, whatever their case and accents
     #[arg(long, value_name = "NAME", value_parser = words)]
     player: Option<Words>,
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
 use tabwriter::TabWriter;
 
@@ -12,9 +13,10 @@ use crate::analysis::counted;
 use crate::analysis::render::review::{circumstances, player};
 use crate::board::{Color, Game, Move, Position};
 use crate::cli::{Exit, Outcome, notice};
-use crate::database::{Branch, Database, Filter, GameId, Tally};
+use crate::database::{Branch, Database, Filter, GameId, Tally, Words};
 use crate::formats::Source;
 use crate::openings::names::{opening_name, position_name};
+use crate::sys::text::printable;
 
 /// How deep the table goes unless it is told.
 const TABLE_PLIES: u32 = 8;
@@ -22,6 +24,8 @@ const TABLE_PLIES: u32 = 8;
 const HABIT_PLIES: u32 = 20;
 /// Beyond the first move, the table leaves out lines with less than one in this many of the games.
 const RAREST_LINE: usize = 20;
+/// In a remark about who the player is.
+const NAMES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 #[command(
@@ -79,6 +83,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     if root.games.is_empty() {
         notice(format_args!("no game fits, of the {} read", database.len()));
     }
+    filter.player.as_ref().and_then(|player| doubt_about(player, &database)).into_iter().for_each(notice);
     let plies = args.plies.unwrap_or(if args.json { 1 } else { TABLE_PLIES });
     let mut walk = Walk { database: &database, filter: &filter, plies, rows: Vec::new(), rarest: 0 };
     walk.rarest = root.games.len().div_ceil(RAREST_LINE).max(2);
@@ -114,6 +119,34 @@ pub(super) fn run(args: &Args) -> Outcome {
     }
     out.flush()?;
     Ok(if faults == 0 { Exit::Success } else { Exit::Failure })
+}
+
+/// What the user should know if `player` is not one name of the database.
+fn doubt_about(player: &Words, database: &Database) -> Option<String> {
+    let (named, others): (Vec<_>, Vec<_>) =
+        database.players().into_iter().partition(|(name, _)| player.are_in(name));
+    let list = |players: &[(&str, usize)]| {
+        let entry =
+            |&(name, games): &(&str, usize)| format!("{} ({})", printable(name), counted(games, "game"));
+        players
+            .iter()
+            .take(NAMES_SHOWN)
+            .map(entry)
+            .chain((players.len() > NAMES_SHOWN).then(|| "…".into()))
+            .join("; ")
+    };
+    match named.len() {
+        1 => None,
+        2.. => Some(format!("{} names count as the player: {}", named.len(), list(&named))),
+        0 if others.first()?.0.starts_with('#') => {
+            Some("the players have only numbers: a .wtb file needs WTHOR.JOU beside it".into())
+        }
+        0 => {
+            let nearest =
+                others.iter().min_by(|a, b| player.likeness(b.0).total_cmp(&player.likeness(a.0)))?;
+            Some(format!("no player has that name; the nearest is {}", list(&[*nearest])))
+        }
+    }
 }
 
 /// Gathers the rows, each followed by those that continue it.
