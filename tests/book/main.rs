@@ -204,6 +204,52 @@ fn a_book_grows_from_games_and_names_a_bad_one() {
 }
 
 #[test]
+fn a_book_takes_the_variations_of_a_game_and_counts_the_game_once() {
+    let folder = Folder::new();
+    let (file, games) = (folder.file("a.book"), folder.file("games.pgn"));
+    std::fs::write(&games, "[Event \"Notes\"]\n\n1. f5 d6 (1... f6 2. e6) 2. c3 *\n").unwrap();
+    let flags = format!("--games {games} --depth 1");
+    assert!(build(&file, &format!("{flags} --min-games 2")).starts_with("1 position,"));
+    assert!(build(&file, &flags).starts_with("6 positions"));
+}
+
+#[test]
+fn a_deep_book_keeps_its_depth_unless_it_is_told_another() {
+    let folder = Folder::new();
+    let file = folder.file("a.book");
+    build(&file, "--positions 2 --depth 17");
+    assert!(build(&file, "--positions 3").starts_with("3 positions, depth 17;"));
+    assert!(build(&file, "--positions 4 --depth 2").contains("depths 2 to 17"));
+}
+
+#[test]
+fn a_missing_book_is_not_refreshed() {
+    let folder = Folder::new();
+    let file = folder.file("a.book");
+    let run = book(&build_arguments(&file, "--refresh"));
+    assert!(run.code == Some(1) && run.stderr.contains("a.book"), "{}", run.stderr);
+    assert!(!std::fs::exists(&file).unwrap());
+}
+
+#[test]
+fn an_openings_name_may_be_typed_loosely_and_a_wrong_one_gets_a_suggestion() {
+    for (typed, name) in
+        [("rose bill", "Rose-Bill"), ("Comp’Oth", "Comp'Oth"), ("lightning-bolt", "Lightning Bolt")]
+    {
+        assert_eq!(succeed(&["show", typed]).stdout, succeed(&["show", name]).stdout);
+    }
+    for (typed, name) in
+        [("tigre", "Tiger"), ("iwasaki", "Iwasaki Variation"), ("diagonal opening", "Diagonal")]
+    {
+        let run = book(&["show", typed]);
+        assert!(run.code == Some(1) && run.stderr.ends_with(&format!("opening {name}?\n")), "{}", run.stderr);
+    }
+    for typed in ["tiger.pgn", "games"] {
+        assert!(!book(&["show", typed]).stderr.contains('?'));
+    }
+}
+
+#[test]
 fn show_takes_a_position_in_any_form() {
     let folder = Folder::new();
     let game = folder.file("game.sgf");

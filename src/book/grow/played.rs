@@ -13,6 +13,7 @@ pub(crate) struct PlayedPositions {
     /// Only what follows this position counts, and only in the games that reach it.
     root: Option<Board>,
     least_empties: u32,
+    games: u32,
     /// In the order in which they were first met.
     seen: Vec<Seen>,
     places: HashMap<Board, usize>,
@@ -21,6 +22,8 @@ pub(crate) struct PlayedPositions {
 struct Seen {
     board: Board,
     games: u32,
+    /// The number of the last game that reached it.
+    last_game: u32,
     /// The position before it, in the first game that reached it.
     parent: Option<usize>,
 }
@@ -31,12 +34,19 @@ impl PlayedPositions {
         Self {
             root: root.and_then(|root| Key::of(root.board()).board()),
             least_empties: Board::START.empties().saturating_sub(plies),
+            games: 0,
             seen: Vec::new(),
             places: HashMap::new(),
         }
     }
 
     pub fn add(&mut self, game: &Game) {
+        self.games += 1;
+        self.add_variation(game);
+    }
+
+    /// Adds another line of the last game, in which each position still counts once.
+    pub fn add_variation(&mut self, game: &Game) {
         let early = game.positions().iter().take_while(|position| position.empties() >= self.least_empties);
         // A position whose mover must pass is filed under the next one, so that board comes twice.
         let boards = early.filter_map(|position| Key::of(position.board()).board()).dedup();
@@ -44,9 +54,11 @@ impl PlayedPositions {
         for board in boards.skip_while(|&board| self.root.is_some_and(|root| board != root)) {
             let place = *self.places.entry(board).or_insert(self.seen.len());
             if place == self.seen.len() {
-                self.seen.push(Seen { board, games: 0, parent });
+                self.seen.push(Seen { board, games: 0, last_game: 0, parent });
             }
-            self.seen[place].games += 1;
+            let seen = &mut self.seen[place];
+            seen.games += u32::from(seen.last_game != self.games);
+            seen.last_game = self.games;
             parent = Some(place);
         }
     }

@@ -1,5 +1,6 @@
 //! A whole book, described or written out.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
@@ -32,6 +33,11 @@ impl Book {
     /// The least and the greatest depth of the leaves.
     pub(crate) fn depth_range(&self) -> Option<(usize, usize)> {
         self.0.census.leaves.iter().positions(|&count| count > 0).minmax().into_option()
+    }
+
+    /// The depth that most leaves have.
+    pub(crate) fn usual_depth(&self) -> u8 {
+        self.0.census.leaves.iter().position_min_by_key(|&count| Reverse(count)).unwrap_or(0) as u8
     }
 
     /// The book must have been [verified](Self::verify).

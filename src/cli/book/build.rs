@@ -25,6 +25,7 @@ const WORK_PER_SAVE: u32 = 20;
 /// Enough that threads seldom wait for each other, and few enough that a kill loses little.
 const REPEATS_PER_THREAD: usize = 16;
 const MAX_POSITIONS: usize = 1_000_000_000;
+const LEAST_DEFAULT_DEPTH: u8 = 16;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  flank book build mine.book --positions 200 --depth 6\n  \
@@ -48,9 +49,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, group = "goal")]
     refresh: bool,
 
-    /// Look N moves ahead in each search
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u8).range(1..=60))]
-    depth: u8,
+    /// Look N moves ahead in each search [default: 16, or the book's usual depth if that is greater]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
+    depth: Option<u8>,
 
     /// Add no position that is more than N moves into the game
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(0..=60))]
@@ -78,7 +79,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "EMPTIES", requires = "within", value_parser = clap::value_parser!(u32).range(0..=60), help_heading = "Main lines")]
     solve: Option<u32>,
 
-    /// First add the positions of the games in these files, most played first; with neither
+    /// First add the positions of the games and variations in these files, most played first; with neither
     /// --positions nor --time, add nothing else
     #[arg(long, value_name = "FILE", num_args = 1.., group = "goal", help_heading = "Games")]
     games: Vec<OsString>,
@@ -105,27 +106,32 @@ pub(super) fn run(args: &Args) -> Outcome {
     let inputs: Vec<&Path> =
         sources.iter().filter_map(Source::path).chain(options.weights.as_deref()).collect();
     let file = SharedFile::open(&args.book, &inputs).map_err(unwrapped)?;
-    let book = file.read(&Book::default()).map_err(unwrapped)?.unwrap_or_default();
+    let book = file.read(&Book::default()).map_err(unwrapped)?;
+    let adds =
+        args.within.is_some() || args.positions.is_some() || args.time.is_some() || !sources.is_empty();
+    anyhow::ensure!(adds || book.is_some(), "{}: there is no such book to refresh", args.book.display());
+    let book = book.unwrap_or_default();
+    // A new leaf's score replaces an old one, so a shallower search would make the book worse.
+    let depth = args.depth.unwrap_or(book.usual_depth().max(LEAST_DEFAULT_DEPTH));
     let (played, skipped) = read_games(args, &sources, args.from.as_ref().map(|_| opening.position()))?;
     let mut pool = EnginePool::new(&options)?;
     let expansion = match args.within {
         Some(within) => Expansion::MainLines(MainLines {
             within,
             alternatives: args.alternatives.unwrap_or_default(),
-            depth: args.main_depth.unwrap_or(0).max(args.depth),
+            depth: args.main_depth.unwrap_or(0).max(depth),
             solved_empties: args.solve.unwrap_or(0),
         }),
         None if args.positions.is_some() || args.time.is_some() => Expansion::DropOut,
         None => Expansion::None,
     };
-    let adds = !matches!(expansion, Expansion::None) || !sources.is_empty();
     let growth = Growth {
         opening,
         played: played.most_played_first(args.min_games),
         expansion,
         positions: args.positions.unwrap_or(if adds { MAX_POSITIONS } else { 0 }),
         plies: args.plies,
-        effort: Effort::of(pool.engine(), args.depth),
+        effort: Effort::of(pool.engine(), depth),
         refresh: args.refresh,
         repeats_per_step: REPEATS_PER_THREAD * pool.threads(),
         deadline: args.time.map(|time| Instant::now() + time),
@@ -156,7 +162,10 @@ fn read_games(
         let mut reader = source.open(&options)?;
         for record in reader.by_ref() {
             match record {
-                Ok(record) => played.add(&record.game),
+                Ok(record) => {
+                    played.add(&record.game);
+                    record.lines().for_each(|line| played.add_variation(&line.game));
+                }
                 Err(error) if error.is_about_source() => return Err(error.into()),
                 Err(error) => {
                     notice(error);
