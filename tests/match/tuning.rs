@@ -84,6 +84,7 @@ fn mistakes_are_reported_before_any_game() {
         (script(""), "--param x,int,1,0,5 --each-init level", 2, "no {value}"),
         (script("x={x}"), "--params absent.csv", 1, "absent.csv"),
         (flank_engine("") + " --level {level}", "--param level,int,5,1,99", 1, "with the greatest values"),
+        (flank_engine("") + " --level {level}", "--param level,float,5,1,9", 1, "with fractional values"),
     ] {
         let venue = Venue::for_tuning();
         let run = venue.run(&[engine], &format!("{flags} --out journal"));

@@ -48,7 +48,7 @@ pub(crate) struct Tuner {
 }
 
 impl Tuner {
-    /// Starts the engine with the first values and at both ends of the ranges, to see that it takes them.
+    /// Starts the engine with the first values, at both ends of the ranges and between them, to see that it takes them.
     pub fn new(
         engine: Entrant,
         parameters: Vec<Parameter>,
@@ -65,8 +65,15 @@ impl Tuner {
         let mut first = engine_at(|parameter| parameter.start);
         let introduction = venue.introduce(&mut first, 0, openings.set_up_position())?;
         introduction.warning(&introduction.own_name).into_iter().for_each(warn);
-        for (end, mut engine) in [("least", engine_at(|p| p.min)), ("greatest", engine_at(|p| p.max))] {
-            venue.introduce(&mut engine, 0, None).with_context(|| format!("with the {end} values"))?;
+        // All those may be whole, which hides a `float` that the engine takes for an integer.
+        let between = engine_at(|p| p.min + (p.max - p.min) / std::f64::consts::PI);
+        let others = [
+            ("the least", engine_at(|p| p.min)),
+            ("the greatest", engine_at(|p| p.max)),
+            ("fractional", between),
+        ];
+        for (which, mut engine) in others {
+            venue.introduce(&mut engine, 0, None).with_context(|| format!("with {which} values"))?;
         }
         let mut limited_engine = engine.clone();
         limited_engine.words.extend_from_slice(&first.words[engine.words.len()..]);
