@@ -12,14 +12,14 @@
 # FLANK names the binary, and PERCENT scales every step: 100 by default, 1 for a quick trial.
 set -euo pipefail
 
-if [ $# -ne 2 ] || ! [[ $2 =~ ^(next|rebuild|scratch)$ ]]; then
-    echo "usage: $0 FOLDER next|rebuild|scratch" >&2
+percent=${PERCENT:-100}
+if [ $# -ne 2 ] || ! [[ $2 =~ ^(next|rebuild|scratch)$ && $percent =~ ^[1-9][0-9]*$ ]]; then
+    echo "usage: [FLANK=BINARY] [PERCENT=WHOLE_NUMBER] $0 FOLDER next|rebuild|scratch" >&2
     exit 2
 fi
 folder=$1
 repository=$(dirname "$0")/..
 flank=${FLANK:-$repository/target/release/flank}
-percent=${PERCENT:-100}
 mkdir -p "$folder"
 
 # What the next step plays with, or goes on from.
@@ -28,6 +28,14 @@ games=()
 steps=0
 # Each generation needs openings of its own.
 seed=$(cksum < "$repository/crates/weights/weights.bin" | cut -d' ' -f1)
+
+# A finished step is taken as it is, so it has to be this run's.
+run="$2 from the built-in weights $seed"
+[ -s "$folder/run" ] || echo "$run" > "$folder/run"
+if [ "$(cat "$folder/run")" != "$run" ]; then
+    echo "$folder holds another run, $(cat "$folder/run"): name a new folder" >&2
+    exit 1
+fi
 
 # step EXTENSION COMMAND FLAGS...: runs `flank train` unless its file, left in $made, is there already.
 step() {
