@@ -130,10 +130,13 @@ fn version_1_games_open_even_after_a_kill_but_not_when_damaged() {
     for whole in [&bytes, &torn] {
         assert_eq!(check(whole).stdout.lines().next(), Some("11 training games, 412 positions"));
     }
+    let joined = check(&bytes.repeat(2));
     bytes[200] ^= 1;
-    for (run, cause) in
-        [(check(&bytes), "block at byte 12 is corrupt"), (check(b"f5d6"), "not a flank games file")]
-    {
+    for (run, cause) in [
+        (joined, "give the files separately"),
+        (check(&bytes), "block at byte 12 is corrupt"),
+        (check(b"f5d6"), "not a flank games file"),
+    ] {
         assert_eq!(run.code, Some(1));
         assert!(run.stderr.contains("a.games") && run.stderr.contains(cause), "{}", run.stderr);
     }
@@ -167,6 +170,33 @@ fn constants_stored_with_weights_hold_until_they_are_set_again() {
     let listed = |flags| run_in(&folder, &format!("bench --constants {flags}")).stdout;
     assert!(listed("--weights @/w").starts_with("aspiration, int, 77,"));
     assert_eq!(listed("--weights @/w --set aspiration=99"), listed("--set aspiration=99"));
+}
+
+#[test]
+fn a_trained_network_is_not_lost_to_a_forgotten_flag() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |command: &str| run_in(&folder, command);
+    run("train play --games 20 --depth 1 --exact 4 --seed 1 --out @/a");
+    run("train fit @/a --out @/w");
+    let trained = std::fs::read(folder.path().join("w")).unwrap();
+    for command in ["store --set aspiration=77", "calibrate @/a"] {
+        let refused = run(&format!("train {command} --out @/w"));
+        assert!(refused.code == Some(1) && refused.stderr.contains("add --weights"), "{}", refused.stderr);
+    }
+    assert_eq!(run("train play --games 1 --weights @/w --out @/w").code, Some(2));
+    assert!(std::fs::read(folder.path().join("w")).unwrap() == trained);
+    for flags in ["--weights @/w", "--overwrite", "--set aspiration=77", ""] {
+        assert_eq!(run(format!("train store --out @/w {flags}").trim()).code, Some(0), "{flags}");
+    }
+    assert!(run("train fit @/a --model tables --weights @/w --out @/t").stderr.contains("a new model"));
+}
+
+#[test]
+fn too_few_games_give_no_error_of_zero_and_no_silent_shortfall() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "train play --games 1 --depth 1 --exact 4 --seed 1 --out @/a");
+    assert!(run_in(&folder, "train check @/a").stdout.lines().skip(2).all(|row| row.ends_with("0      -")));
+    assert!(run_in(&folder, "train positions @/a --empties 20").stderr.contains("only 0"));
 }
 
 #[test]

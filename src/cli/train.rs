@@ -14,6 +14,7 @@ use crate::engine::{Engine, EnginePool, Options};
 use crate::eval::general::Kind;
 use crate::eval::{Evaluator, Weights};
 use crate::kinds;
+use crate::sys::journal::Journal;
 use crate::sys::output::{Output, OutputError};
 use crate::sys::threads;
 use crate::train::{self, GameWriter, Games, NetworkFit, Schedule, SelfPlay, TablesFit};
@@ -231,7 +232,13 @@ fn play(args: &PlayArgs) -> anyhow::Result<()> {
         time: args.time.unwrap_or(Duration::MAX),
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..)),
     };
-    let out = GameWriter::create(&args.out, options.weights.as_deref().as_slice())?;
+    let journal = Journal::open_results(&args.out, options.weights.as_deref().as_slice())?;
+    let path = args.out.display();
+    anyhow::ensure!(
+        journal.is_empty(),
+        "cannot write the games file {path}: it exists. Name another file, or add --overwrite"
+    );
+    let out = GameWriter::begin(journal)?;
     let bar = progress::bar(args.games);
     plan.run(&mut pool, out, |games| bar.inc(games))?;
     // Finishing moves the bar to its end, which the time limit may have cut short.
@@ -254,12 +261,13 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
     let options = args.data.start.options()?;
     let (isa, start) = (Isa::select(options.cpu)?, options.load_weights()?);
     let games = Games::load(&args.data.files, notice)?;
-    if let (Model::Network, Evaluator::General(model)) = (args.model, start.evaluator())
-        && model.kind() != Kind::Tables
-    {
-        notice(
-            "a network of weights format 1 or of other dimensions cannot be carried on, so a new one is fitted",
-        );
+    let goes_on = match (args.model, start.evaluator()) {
+        (Model::Network, Evaluator::Network(_)) => true,
+        (Model::Tables, Evaluator::General(model)) => model.kind() == Kind::Tables,
+        _ => false,
+    };
+    if !goes_on && options.weights.is_some() {
+        notice("the starting weights are of another model, format or size, so a new model is fitted");
     }
     let schedule =
         Schedule { epochs: args.epochs, rate: args.rate, lambda: args.data.lambda, seed: args.seed };
@@ -275,9 +283,27 @@ fn fit(args: &FitArgs) -> anyhow::Result<()> {
     print_errors(&weights, &games, args.data.lambda)
 }
 
+/// `calibrate` and `store` amend the starting weights. If `--weights` is forgotten, those are the built-in ones.
+fn check_amends(out: &Output, options: &Options) -> anyhow::Result<()> {
+    if options.weights.is_none()
+        && out.is_guarded()
+        && let Ok(mut old) = Weights::load(out.path())
+    {
+        let start = options.load_weights()?;
+        (old.probcut, old.constants) = (start.probcut, start.constants.clone());
+        let path = out.path().display();
+        anyhow::ensure!(
+            old.to_bytes() == start.to_bytes(),
+            "{path} holds another network: add --weights {path} to amend it, or --overwrite to lose it"
+        );
+    }
+    Ok(())
+}
+
 fn calibrate(args: &CalibrateArgs) -> anyhow::Result<()> {
     let out = args.data.open_output(&args.out)?;
     let options = args.data.start.options()?;
+    check_amends(&out, &options)?;
     let (start, mut pool) = (options.load_weights()?, EnginePool::new(&options)?);
     let games = Games::load(&args.data.files, notice)?;
     let probcut =
@@ -298,10 +324,11 @@ fn calibrate(args: &CalibrateArgs) -> anyhow::Result<()> {
 fn store(args: &StoreArgs) -> anyhow::Result<()> {
     let (out, options) =
         (Output::replacing(&args.out, kinds::WEIGHTS, &[])?, args.engine.options().preloaded()?);
+    check_amends(&out, &options)?;
     let start = options.load_weights()?;
     anyhow::ensure!(
         !matches!(start.evaluator(), Evaluator::General(model) if model.kind() != Kind::Paired),
-        "weights of format 1 hold no constants"
+        "tables and other weights of format 1 hold no constants"
     );
     let mut weights = start.duplicate()?;
     weights.constants = Engine::new(&options)?.tuning().changes();
@@ -314,13 +341,13 @@ fn print_errors(weights: &Weights, games: &Games, lambda: f32) -> anyhow::Result
     writeln!(out, "{count} training games, {positions} positions\nempties  held out  error")?;
     let bands = train::held_out_error(weights, games, lambda);
     for band in &bands {
+        let error = if band.positions == 0 { "-".into() } else { format!("{:.3}", band.error) };
         writeln!(
             out,
-            "{:>4}-{:<2}  {:8}  {:5.3}",
+            "{:>4}-{:<2}  {:8}  {error:>5}",
             band.empties.start(),
             band.empties.end(),
-            band.positions,
-            band.error
+            band.positions
         )?;
     }
     let known: u32 = bands.iter().map(|band| band.with_best).sum();
@@ -338,8 +365,12 @@ fn print_positions(args: &PositionsArgs) -> anyhow::Result<()> {
     let wanted = train::held_out_positions(&games, 0.0).filter(|sample| {
         sample.board.empties() == args.empties && sample.label.abs() <= f32::from(args.max_lead)
     });
-    for sample in wanted.take(args.count) {
+    let wanted: Vec<_> = wanted.take(args.count).collect();
+    for sample in &wanted {
         writeln!(out, "{};", Position::from_board(sample.board, Color::Black))?;
+    }
+    if wanted.len() < args.count {
+        notice(format!("the held-out games have only {} such positions: play more games", wanted.len()));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::TrainError;
 use super::record::Step;
@@ -28,12 +28,7 @@ pub(crate) fn frame_block(body: &[u8]) -> Vec<u8> {
 pub(crate) struct GameWriter(Journal);
 
 impl GameWriter {
-    /// Refuses a file that holds anything, unless `--overwrite` is given.
-    pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, TrainError> {
-        let mut journal = Journal::open_results(path, inputs)?;
-        if !journal.is_empty() {
-            return Err(TrainError::Exists(path.into()));
-        }
+    pub fn begin(mut journal: Journal) -> Result<Self, TrainError> {
         journal.append(&FRAMING.header())?;
         Ok(Self(journal))
     }
@@ -185,9 +180,12 @@ fn read_up_to(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
 /// The body of the block at `offset`, where `source` stands, unless it is cut short or ends in
 /// the zeros of a power cut.
 fn read_block(source: &mut dyn Read, offset: u64) -> io::Result<Option<Vec<u8>>> {
-    let Ok([length, checksum]) =
-        bytemuck::try_pod_read_unaligned::<[u32; 2]>(&read_up_to(source, BLOCK_HEADER_BYTES)?)
-    else {
+    let header = read_up_to(source, BLOCK_HEADER_BYTES)?;
+    if header == FRAMING.magic {
+        let fault = format!("another games file begins at byte {offset}: give the files separately");
+        return Err(io::Error::other(fault));
+    }
+    let Ok([length, checksum]) = bytemuck::try_pod_read_unaligned::<[u32; 2]>(&header) else {
         return Ok(None);
     };
     let body = read_up_to(source, length as usize)?;

@@ -33,8 +33,6 @@ pub(crate) enum TrainError {
     NoGames,
     #[error("too few games to calibrate on: play some thousands")]
     TooFewGames,
-    #[error("cannot write the games file {}: it exists. Name another file, or add --overwrite", .0.display())]
-    Exists(PathBuf),
     #[error(transparent)]
     Output(#[from] OutputError),
     #[error(transparent)]
