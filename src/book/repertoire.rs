@@ -104,7 +104,7 @@ impl Tree<'_> {
         before.side_to_move() != self.syllabus.color
             && !after.is_over()
             && self.book.score(after).is_none()
-            && self.book.moves(before).len() < before.board().legal_squares().into_iter().count()
+            && self.book.moves(before).len() < before.board().legal_squares().len() as usize
     }
 
     fn count(&mut self, position: Position) -> usize {

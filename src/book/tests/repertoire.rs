@@ -25,9 +25,10 @@ fn a_repertoire_has_the_fewest_lines_that_meet_every_good_reply() {
         assert_eq!(lines.len(), fewest(&book, Position::START, &syllabus));
         for line in lines {
             assert!(line.game.transcript().starts_with("f5"));
-            if color == Color::Black || book.score(&line.game.position()).is_some() {
-                assert_eq!(line.is_cut_short, line.game.moves().len() < 7);
-            }
+            let [.., before, after] = line.game.positions() else { panic!("a line has a move") };
+            let has_unscored = book.moves(before).len() < before.board().legal_squares().len() as usize;
+            let is_open = color == Color::White && book.score(after).is_none() && has_unscored;
+            assert_eq!(line.is_cut_short, line.game.moves().len() < 7 || is_open);
             for (position, &played, &score, &loss) in
                 itertools::izip!(line.game.positions(), line.game.moves(), &line.scores, &line.losses)
             {
