@@ -307,6 +307,26 @@ fn a_search_stopped_while_it_expects_a_wipeout_still_has_a_move() {
     }
 }
 
+/// Harsh pruning makes a selective solve contradict its own bounds, and then fall back on its window's odd ends.
+#[test]
+fn a_selective_solve_finds_only_even_scores() {
+    let mut tuning = Tuning::default();
+    tuning.set("solve_margin_scale", "300").unwrap();
+    let isa = Isa::select(Cpu::Auto).unwrap();
+    let mut searcher = Searcher::new(isa, Weights::built_in().unwrap(), tuning, 1, 1).unwrap();
+    let (mut rng, mut selective) = (Rng::with_seed(13), 0);
+    for _ in 0..60 {
+        let (board, limits) = (played_board(&mut rng, 24), Limits::default().cut_percent(87));
+        searcher.search_with(board, &limits, &Cancel::new(), &mut |report| {
+            if let Line { score, certainty: Certainty::Selective(_), .. } = report.best() {
+                assert_eq!(score.discs() % 2.0, 0.0, "{board:?}");
+                selective += 1;
+            }
+        });
+    }
+    assert!(selective > 50, "{selective}");
+}
+
 #[test]
 fn a_node_limit_is_kept() {
     let nodes = searcher(1).search(Board::START, &Limits::default().nodes(100_000)).nodes;

@@ -45,6 +45,17 @@ impl NullWindow {
         if self.solving { Value::discs(self.alpha.floor().0 | 1) } else { self.alpha }
     }
 
+    /// The least that failing high, or low, claims: the nearest possible score on that side of the window.
+    #[inline(always)]
+    pub(super) fn nearest_bound(self, high: bool) -> Value {
+        match (self.solving, high) {
+            (true, true) => self.threshold() + Value::DISC,
+            (true, false) => self.threshold() - Value::DISC,
+            (false, true) => self.alpha + Value::STEP,
+            (false, false) => self.alpha,
+        }
+    }
+
     /// This question as the other side asks it, `plies` further on.
     #[inline(always)]
     pub(super) fn reversed(self, plies: u32) -> Self {

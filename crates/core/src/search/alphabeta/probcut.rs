@@ -67,17 +67,6 @@ fn margins(w: &Worker, board: Board, window: NullWindow, evaluation: Value) -> [
     [Units(deviations.evaluation.into()) * scale / 100, Units(deviations.probe.into()) * scale / 100]
 }
 
-/// The least that a prediction claims: the nearest possible score on its side of the window.
-#[inline(always)]
-fn nearest_bound(window: NullWindow, high: bool) -> Value {
-    match (window.solving, high) {
-        (true, true) => window.threshold() + Value::DISC,
-        (true, false) => window.threshold() - Value::DISC,
-        (false, true) => window.alpha + Value::STEP,
-        (false, false) => window.alpha,
-    }
-}
-
 /// The bound to return in place of a search, if the evaluation alone is sure enough.
 #[inline(always)]
 pub(super) fn by_evaluation(
@@ -91,7 +80,7 @@ pub(super) fn by_evaluation(
     if lead.abs() < margin {
         return None;
     }
-    let bound = nearest_bound(window, lead.0 > 0);
+    let bound = window.nearest_bound(lead.0 > 0);
     // Claiming part of the lead lets the table answer for other windows.
     Some(if window.solving { bound } else { bound + lead * w.shared.tuning.claimed_lead / 1000 })
 }
@@ -119,5 +108,5 @@ pub(super) fn by_probe<K: EvalKernels>(
     }
     let probe = NullWindow { depth, alpha, solving: false, expect_cut: high, on_pv: false };
     let agrees = (scout(k, w, &Child::evaluated(board, evaluation), probe)? > alpha) == high;
-    Ok(agrees.then_some(nearest_bound(window, high)))
+    Ok(agrees.then_some(window.nearest_bound(high)))
 }

@@ -188,7 +188,7 @@ fn compare<K: EvalKernels>(
         });
         if best.score <= window.alpha {
             // The bounds of the children just dropped are known only to be this low.
-            best.score = window.alpha;
+            best.score = window.null_at(window.alpha).nearest_bound(false);
         }
     }
     Ok(())
