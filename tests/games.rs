@@ -138,7 +138,7 @@ fn a_game_that_two_files_have_counts_once() {
     let folder = tempfile::tempdir().unwrap();
     let first = GAMES.lines().next().unwrap();
     let turned =
-        first.replace("f5d6c3d3c4f4", "c4e3f6e6f5c5").replace("Ann Lee", "LEE, Ann").replace("-03-01", "");
+        first.replace("f5d6c3d3c4f4", "c4e3f6e6f5c5").replace("Ann Lee", "LÉE, Ann").replace("-03-01", "");
     let files = [GAMES.to_owned(), turned, format!("{first}\n{first}\n{}", first.replace("Bo", "Cy"))];
     let paths: Vec<_> =
         (0..3).map(|index| folder.path().join(index.to_string()).display().to_string()).collect();

@@ -8,7 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use itertools::Itertools;
 
-use super::filter::{split, year_of};
+use super::filter::{folded, split, year_of};
 use crate::board::Symmetry;
 use crate::formats::GameRecord;
 
@@ -55,7 +55,7 @@ fn identity(record: &GameRecord) -> u64 {
     let squares: Vec<_> = squares.map(|square| turn.square(square).index() as u8).collect();
     (early(turn).0, game.start().side_to_move(), squares, year_of(&record.date)).hash(&mut hasher);
     for name in [&record.black, &record.white] {
-        split(&name.to_lowercase()).sorted().collect_vec().hash(&mut hasher);
+        split(&folded(name)).sorted().collect_vec().hash(&mut hasher);
     }
     hasher.finish()
 }

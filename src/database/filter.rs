@@ -89,7 +89,7 @@ impl Words {
 }
 
 /// In lower case, and without the accents that databases and their users often leave out.
-fn folded(name: &str) -> String {
+pub(super) fn folded(name: &str) -> String {
     name.to_lowercase().nfd().filter(|mark| !('\u{300}'..='\u{36f}').contains(mark)).collect()
 }
 
