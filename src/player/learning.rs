@@ -6,7 +6,7 @@ use crate::book::grow::{Draft, Effort, Grower, Growth, Question, SaveError, Shar
 use crate::search::Cancel;
 
 /// Learning takes a search or two for each move of the game, so their depth is bounded.
-const MAX_LEARNING_DEPTH: u32 = 16;
+const MAX_LEARNING_DEPTH: u32 = 20;
 
 impl Player {
     /// Adds the positions of `game` to the book, and to its file if it has one. Nothing stops this, since the
@@ -22,6 +22,8 @@ impl Player {
         if let Some(saved) = file.as_ref().map(|file| file.read(&self.book)).transpose()?.flatten() {
             self.book = saved;
         }
+        // The GUI's depth sets an opponent's strength, and a shallow score would replace a deep one.
+        let depth = depth.map(|depth| depth.max(self.book.usual_depth().into()));
         let depth = self.limits(depth).depth.unwrap_or(u32::MAX).min(MAX_LEARNING_DEPTH);
         let growth = Growth::learning(game, Effort::of(&self.engine, depth as u8));
         let mut answer = |question: &Question| question.answer(&mut self.engine, None, &Cancel::new());

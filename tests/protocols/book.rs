@@ -73,6 +73,15 @@ fn a_learned_game_is_kept_in_the_books_file() {
 }
 
 #[test]
+fn a_weak_opponent_learns_as_deeply_as_the_book_was_built() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("mine.book").display().to_string();
+    flank(&["book", "build", &path, "--positions", "1", "--depth", "6", "--threads", "1"], "");
+    script(&format!("nboard --book {path}"), "set depth 1\nmove F5\nmove F4\nmove E3\nlearn\nquit\n");
+    assert!(flank(&["book", "show", "--book", &path], "").stdout.starts_with("4 positions, depth 6\n"));
+}
+
+#[test]
 fn a_ping_does_not_lose_the_game_that_is_being_learned() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.book").display().to_string();
