@@ -52,6 +52,9 @@ pub(crate) trait Model: Sized + Sync {
 
     /// Takes a step.
     fn descend<K: EvalKernels>(&mut self, k: K, gradients: &[Self::Gradient], rate: f32);
+
+    /// The weight decay that is due for so many samples at this rate.
+    fn decay(&mut self, _samples: usize, _rate: f32) {}
 }
 
 pub(crate) struct Schedule {
@@ -92,6 +95,9 @@ pub(crate) fn fit<M: Model>(
             let by_empties = read_chunk(isa, games, chunk, schedule.lambda, &mut rng)?;
             let mut batches: Vec<_> = by_empties.iter().flat_map(|samples| samples.chunks(BATCH)).collect();
             rng.shuffle(&mut batches);
+            let rate =
+                |share_of_chunk: f32| schedule.rate * (1.0 - (done as f32 + share_of_chunk) / chunks as f32);
+            model.decay(by_empties.iter().map(Vec::len).sum(), rate(0.0));
             let steps = batches.chunks(gradients.len());
             let step_count = steps.len();
             for (index, step) in steps.enumerate() {
@@ -99,8 +105,7 @@ pub(crate) fn fit<M: Model>(
                 gradients.par_iter_mut().zip(step).for_each(|(gradient, batch)| {
                     with_kernels!(isa, k => model.gradient(k, batch, gradient));
                 });
-                let share_done = (done as f32 + index as f32 / step_count as f32) / chunks as f32;
-                with_kernels!(isa, k => model.descend(k, gradients, schedule.rate * (1.0 - share_done)));
+                with_kernels!(isa, k => model.descend(k, gradients, rate(index as f32 / step_count as f32)));
             }
             done += 1;
             progress(1.0 / chunks as f64);

@@ -27,6 +27,8 @@ type FloatPooled = [Floats; 2];
 const OUTPUT_DISCS: f32 = 16.0;
 const ROW_RATE: f32 = 0.1;
 const HEAD_RATE: f32 = 0.004;
+/// The share by which rows that are too large shrink for each sample, at the full rate. The heads have to keep up with it.
+const DECAY: f32 = 3e-8;
 /// Close positions decide games, so one that is evaluated at this lead in discs counts half. Going by the label
 /// instead would favour the labels that err towards zero.
 const HALF_WEIGHT_LEAD: f32 = 12.0;
@@ -91,6 +93,10 @@ impl Model for NetworkFit {
             || self.rows.descend(k, gradients, rate),
             || move_heads(k, &mut self.heads, gradients, rate * HEAD_RATE),
         );
+    }
+
+    fn decay(&mut self, samples: usize, rate: f32) {
+        self.rows.decay(samples as f32 * rate * DECAY);
     }
 }
 

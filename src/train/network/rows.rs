@@ -25,6 +25,8 @@ const ROUNDER: f32 = (3 << 22) as f32;
 const FIRST_LIFT: f32 = 0.05;
 /// The width of the noise that makes the lanes of a common row differ from the start.
 const FIRST_NOISE: f32 = 0.04;
+/// The root mean square of all rows, in steps of a byte, above which they decay. Much below it, rounding costs accuracy.
+const ROOMY_SIZE: f32 = 7.0;
 /// The rows of the position this much later are fetched while one is moved.
 const FETCH_AHEAD: usize = 4;
 
@@ -96,6 +98,18 @@ impl FineRows {
         sums
     }
 
+    /// Rows grow as they are fitted, until their sums saturate so often that further fitting makes the network worse.
+    pub fn decay(&mut self, share: f32) {
+        let rows: &mut [[i16; LANES]] = bytemuck::cast_slice_mut(self.memory.bytes_mut());
+        let squares: i64 = rows.as_flattened().iter().map(|&steps| i64::from(steps).pow(2)).sum();
+        if (squares as f32 / (ROWS * LANES) as f32).sqrt() > ROOMY_SIZE * f32::from(STEPS_PER_BYTE_STEP) {
+            for row in rows {
+                let dither = self.rng.f32() - 0.5;
+                *row = row.map(|steps| scaled(steps, 1.0 - share, dither));
+            }
+        }
+    }
+
     /// Moves every row by its pulls. The shapes share no row, so each can have a thread.
     pub fn descend<K: EvalKernels>(&mut self, k: K, gradients: &[Gradient], rate: f32) {
         let mut rest: &mut [FineRow] = bytemuck::cast_slice_mut(self.memory.bytes_mut());
@@ -139,14 +153,19 @@ fn move_rows<K: EvalKernels>(k: K, part: &mut Part, gradients: &[Gradient], rate
     }
 }
 
-/// Most moves are a fraction of a step, and rounding to the nearest would lose them. With `dither` drawn evenly from
-/// -0.5 to 0.5, each lane moves by the right amount on average.
 #[inline(always)]
 fn move_row<K: EvalKernels>(k: K, row: &mut FineRow, mut pull: FineRow, rate: f32, dither: f32) {
     for steps in pull.as_flattened_mut() {
-        *steps = (f32::from(*steps) * rate + dither + ROUNDER).to_bits() as i16;
+        *steps = scaled(*steps, rate, dither);
     }
     *row = add(k, *row, pull);
+}
+
+/// Most moves are a fraction of a step, and rounding to the nearest would lose them. With `dither` drawn evenly from
+/// -0.5 to 0.5, the product is right on average.
+#[inline(always)]
+fn scaled(steps: i16, factor: f32, dither: f32) -> i16 {
+    (f32::from(steps) * factor + dither + ROUNDER).to_bits() as i16
 }
 
 #[inline(always)]

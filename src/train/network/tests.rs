@@ -5,6 +5,7 @@ use crate::board::Score;
 use crate::board::kernels::{Isa, with_kernels};
 use crate::board::naive::random_game;
 use crate::eval::evaluate;
+use crate::eval::network::Rows;
 
 fn model_from(start: &Weights, row_rate: f32) -> NetworkFit {
     NetworkFit::new(start, vec![row_rate; ROWS], &mut Rng::with_seed(1)).unwrap()
@@ -116,4 +117,18 @@ fn faint_pulls_add_up_in_both_directions() {
         let ratio = moved(pull, 0.01, 2500) / moved(25 * pull, 1.0, 1);
         assert!((0.8..1.2).contains(&ratio), "{ratio}");
     }
+}
+
+#[test]
+fn rows_decay_only_while_they_are_too_large() {
+    let decayed = |size: i8| {
+        let mut memory = Pages::zeroed(size_of::<Rows>()).unwrap();
+        memory.bytes_mut().fill(size as u8);
+        let bytes: &mut Rows = bytemuck::from_bytes_mut(memory.bytes_mut());
+        let mut rows = FineRows::from_bytes(bytes, vec![1.0; ROWS]).unwrap();
+        (0..2).for_each(|_| rows.decay(0.5));
+        rows.round_into(bytes);
+        bytes[ROWS - 1].0[0]
+    };
+    assert_eq!([40, -12, 4].map(decayed), [10, -6, 4]);
 }
