@@ -30,7 +30,7 @@ fn perft_prints_the_count() {
 #[test]
 fn bench_searches_the_pinned_number_of_nodes() {
     let output = flank(&["bench", "--threads", "1"], "").stdout;
-    assert!(output.contains("\nnodes: 18271031\n"), "{output}");
+    assert!(output.contains("\nnodes: 18627732\n"), "{output}");
 }
 
 #[test]
