@@ -151,6 +151,12 @@ impl Census {
         census
     }
 
+    /// The depth that most leaves have, and among equals the least.
+    #[cfg(feature = "cli")]
+    pub fn usual_depth(&self) -> u8 {
+        (0..self.leaves.len()).rev().max_by_key(|&depth| self.leaves[depth]).unwrap_or_default() as u8
+    }
+
     /// `change` is 1 for a record that comes, and -1 for one that goes.
     pub fn count(&mut self, record: &Record, change: i32) {
         let add = |count: &mut u32| *count = count.saturating_add_signed(change);

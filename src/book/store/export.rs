@@ -13,8 +13,7 @@ pub(super) fn whole_discs(score: Score) -> i8 {
 
 /// The depth that most leaves have.
 pub(super) fn usual_depth(table: &Table) -> u8 {
-    let leaves = Census::of(table.records.iter().copied()).leaves;
-    (0..leaves.len()).rev().max_by_key(|&depth| leaves[depth]).unwrap_or_default() as u8
+    Census::of(table.records.iter().copied()).usual_depth()
 }
 
 /// The canonical boards that book moves lead to and that flank does not store, because the mover must

@@ -1,6 +1,5 @@
 //! A whole book, described or written out.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
@@ -37,7 +36,7 @@ impl Book {
 
     /// The depth that most leaves have.
     pub(crate) fn usual_depth(&self) -> u8 {
-        self.0.census.leaves.iter().position_min_by_key(|&count| Reverse(count)).unwrap_or(0) as u8
+        self.0.census.usual_depth()
     }
 
     /// The book must have been [verified](Self::verify).

@@ -21,6 +21,12 @@ fn searcher(threads: usize) -> Searcher {
     searcher_on(Isa::select(Cpu::Auto).unwrap(), threads)
 }
 
+fn tuned(isa: Isa, settings: &[(&str, &str)]) -> Searcher {
+    let mut tuning = Tuning::default();
+    settings.iter().for_each(|(name, value)| tuning.set(name, value).unwrap());
+    Searcher::new(isa, Weights::built_in().unwrap(), tuning, 1, 1).unwrap()
+}
+
 fn played_board(rng: &mut Rng, empties: u32) -> Board {
     random_game(rng, empties).position().board()
 }
@@ -75,11 +81,6 @@ fn a_larger_solve_agrees_with_the_solves_of_its_children() {
 /// The default constants sweep only where it nearly always works, which would leave the mending untested.
 #[test]
 fn sweeping_every_small_node_changes_no_score() {
-    let tuned = |isa, settings: &[(&str, &str)]| {
-        let mut tuning = Tuning::default();
-        settings.iter().for_each(|(name, value)| tuning.set(name, value).unwrap());
-        Searcher::new(isa, Weights::built_in().unwrap(), tuning, 1, 1).unwrap()
-    };
     let mut plain = tuned(Isa::select(Cpu::Auto).unwrap(), &[("sweep_least_empties", "17")]);
     let everywhere = [
         ("sweep_least_empties", "6"),
@@ -310,10 +311,7 @@ fn a_search_stopped_while_it_expects_a_wipeout_still_has_a_move() {
 /// Harsh pruning makes a selective solve contradict its own bounds, and then fall back on its window's odd ends.
 #[test]
 fn a_selective_solve_finds_only_even_scores() {
-    let mut tuning = Tuning::default();
-    tuning.set("solve_margin_scale", "300").unwrap();
-    let isa = Isa::select(Cpu::Auto).unwrap();
-    let mut searcher = Searcher::new(isa, Weights::built_in().unwrap(), tuning, 1, 1).unwrap();
+    let mut searcher = tuned(Isa::select(Cpu::Auto).unwrap(), &[("solve_margin_scale", "300")]);
     let (mut rng, mut selective) = (Rng::with_seed(13), 0);
     for _ in 0..60 {
         let (board, limits) = (played_board(&mut rng, 24), Limits::default().cut_percent(87));
@@ -421,11 +419,7 @@ fn every_constant_at_either_end_of_its_range_still_solves_right() {
     let exact = searcher(1).search(ending, &Limits::default()).best().score.discs() as i32;
     for constant in Tuning::CONSTANTS {
         for value in [constant.range.start(), constant.range.end()] {
-            let mut tuning = Tuning::default();
-            tuning.set(constant.name, &value.to_string()).unwrap();
-            let mut searcher =
-                Searcher::new(Isa::select(Cpu::Auto).unwrap(), Weights::built_in().unwrap(), tuning, 1, 1)
-                    .unwrap();
+            let mut searcher = tuned(Isa::select(Cpu::Auto).unwrap(), &[(constant.name, &value.to_string())]);
             assert!(searcher.search(midgame, &Limits::default().nodes(5000)).best_move().is_some());
             assert_solves(ending, searcher.search(ending, &Limits::default()).best(), exact);
         }
