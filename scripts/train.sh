@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Trains evaluation weights from flank's own play. docs/internals/training.md explains the method.
 #
-#   scripts/train.sh FOLDER next      one more generation, from the built-in weights
-#   scripts/train.sh FOLDER rebuild   shallow games, the first by flank 0.1.0's network, and then one generation
-#   scripts/train.sh FOLDER scratch   the same, starting from weights that know nothing
+#   scripts/train.sh FOLDER next [EARLIER...]   one more generation, from the built-in weights. It is also fitted to
+#                                               the deep games in the folders of EARLIER generations
+#   scripts/train.sh FOLDER rebuild             shallow games, the first by flank 0.1.0's network, and then one generation
+#   scripts/train.sh FOLDER scratch             the same, starting from weights that know nothing
 #
 # FOLDER, outside the repository, collects the games and weights. A run that was killed goes on from its last
 # finished step when it is started again. It ends with FOLDER/candidate.weights and a match against the built-in
@@ -13,14 +14,24 @@
 set -euo pipefail
 
 percent=${PERCENT:-100}
-if [ $# -ne 2 ] || ! [[ $2 =~ ^(next|rebuild|scratch)$ && $percent =~ ^[1-9][0-9]*$ ]]; then
-    echo "usage: [FLANK=BINARY] [PERCENT=WHOLE_NUMBER] $0 FOLDER next|rebuild|scratch" >&2
+if [ $# -lt 2 ] || ! [[ $2 =~ ^(next|rebuild|scratch)$ && $percent =~ ^[1-9][0-9]*$ ]]; then
+    echo "usage: [FLANK=BINARY] [PERCENT=WHOLE_NUMBER] $0 FOLDER next|rebuild|scratch [EARLIER_FOLDER...]" >&2
     exit 2
 fi
 folder=$1
 repository=$(dirname "$0")/..
 flank=${FLANK:-$repository/target/release/flank}
 mkdir -p "$folder"
+
+# A slip in a folder's name would otherwise show only after hours of play.
+shopt -s nullglob
+for earlier in "${@:3}"; do
+    found=("$earlier"/*.depth8.games)
+    if [ ${#found[@]} -eq 0 ]; then
+        echo "$earlier holds no generation's games" >&2
+        exit 1
+    fi
+done
 
 # What the next step plays with, or goes on from.
 weights=()
@@ -51,7 +62,7 @@ step() {
 
 # play DEPTH EXACT GAMES
 play() {
-    step games play --depth "$1" --exact "$2" --games $(($3 * percent / 100)) --seed $((seed + steps))
+    step "depth$1.games" play --depth "$1" --exact "$2" --games $(($3 * percent / 100)) --seed $((seed + steps))
     games+=("$made")
 }
 
@@ -104,15 +115,18 @@ if [ "$2" != next ]; then
 fi
 
 # A generation. Shallow labels share some of the evaluation's bias, so the deepest games have the last word.
-play 8 15 500000
-fit 1 --lambda 0.9 --rate 0.3
-play 8 15 600000
-fit 2 --lambda 0.9 --rate 0.3
-play 10 16 200000
-fit 3 --lambda 0.9 --rate 0.3
-play 10 16 100000
-fit 4 --lambda 0.9 --rate 0.2 --epochs 3
-fit 2 --lambda 0.9 --rate 0.03
+play 8 15 1000000
+play 10 16 300000
+play 12 17 150000
+deep=()
+deepest=()
+for generation in "$folder" "${@:3}"; do
+    deep+=("$generation"/*.depth8.games)
+    deepest+=("$generation"/*.depth1?.games)
+done
+games=("${deep[@]}" "${deepest[@]}")
+fit ${#games[@]} --lambda 0.9 --rate 0.4 --epochs 4
+fit ${#deepest[@]} --lambda 0.9 --rate 0.05
 calibrate
 
 cp "$made" "$folder/candidate.weights"
