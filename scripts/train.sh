@@ -37,11 +37,12 @@ done
 weights=()
 games=()
 steps=0
-# Each generation needs openings of its own.
-seed=$(cksum < "$repository/crates/weights/weights.bin" | cut -d' ' -f1)
+built_in=$(cksum < "$repository/crates/weights/weights.bin" | cut -d' ' -f1)
+# Each generation needs openings of its own, even if the last one's candidate lost.
+seed=$((built_in + 100 * $#))
 
 # A finished step is taken as it is, so it has to be this run's.
-run="$2 from the built-in weights $seed"
+run="$2 from the built-in weights $built_in"
 [ -s "$folder/run" ] || echo "$run" > "$folder/run"
 if [ "$(cat "$folder/run")" != "$run" ]; then
     echo "$folder holds another run, $(cat "$folder/run"): name a new folder" >&2
