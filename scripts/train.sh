@@ -67,10 +67,8 @@ play() {
     games+=("$made")
 }
 
-# fit NEWEST_FILES FLAGS...
 fit() {
-    local skipped=$((${#games[@]} > $1 ? ${#games[@]} - $1 : 0))
-    step weights fit "${@:2}" "${games[@]:skipped}"
+    step weights fit "$@"
     weights=(--weights "$made")
 }
 
@@ -88,10 +86,10 @@ scratch)
     # Short generations carry what the solver knows back to the opening.
     weights=(--blank)
     play 1 10 40000
-    fit 1 --model tables --lambda 1 --epochs 2
+    fit --model tables --lambda 1 --epochs 2 "${games[@]: -1}"
     for _ in $(seq 14); do
         play 2 10 150000
-        fit 2 --lambda 0.9 --rate 0.5
+        fit --lambda 0.9 --rate 0.5 "${games[@]: -2}"
     done
     calibrate
     ;;
@@ -100,18 +98,18 @@ if [ "$2" != next ]; then
     # Shallow games are cheap enough to teach even the rare rows.
     play 2 10 2400000
     play 2 10 2400000
-    fit 2
+    fit "${games[@]: -2}"
     play 2 11 3200000
-    fit 3
+    fit "${games[@]: -3}"
     play 3 11 2900000
     play 4 12 1000000
     # Once the evaluation is good, the noise of later moves costs more than their knowledge brings.
-    fit 5 --lambda 0.5
-    fit 2 --lambda 0.5 --rate 0.2
+    fit --lambda 0.5 "${games[@]: -5}"
+    fit --lambda 0.5 --rate 0.2 "${games[@]: -2}"
     calibrate
     play 6 14 300000
-    fit 2 --lambda 0.6 --rate 0.1
-    fit 1 --lambda 0.6 --rate 0.03
+    fit --lambda 0.6 --rate 0.1 "${games[@]: -2}"
+    fit --lambda 0.6 --rate 0.03 "${games[@]: -1}"
     calibrate
 fi
 
@@ -125,9 +123,8 @@ for generation in "$folder" "${@:3}"; do
     deep+=("$generation"/*.depth8.games)
     deepest+=("$generation"/*.depth1?.games)
 done
-games=("${deep[@]}" "${deepest[@]}")
-fit ${#games[@]} --lambda 0.9 --rate 0.4 --epochs 4
-fit ${#deepest[@]} --lambda 0.9 --rate 0.05
+fit --lambda 0.9 --rate 0.4 --epochs 4 "${deep[@]}" "${deepest[@]}"
+fit --lambda 0.9 --rate 0.05 "${deepest[@]}"
 calibrate
 
 cp "$made" "$folder/candidate.weights"
