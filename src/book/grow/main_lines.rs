@@ -119,10 +119,12 @@ fn add_way(ways: &mut Vec<Way>, new: Way) {
 /// The search that a leaf is due, at the end of a line with this loss, unless it has had it.
 fn longer_search(record: &Record, loss: i32, growth: &Growth, lines: &MainLines) -> Option<Job> {
     let empties = record.board().empties();
+    // One more ply would make the search a solve, which can take a thousand times as long.
+    let deepest_estimate = empties as u8 - 1;
     let depth = match loss <= lines.within.units() {
         true if empties <= lines.solved_empties => empties as u8,
-        true => lines.depth,
-        false => growth.effort.depth.midpoint(lines.depth),
+        true => lines.depth.min(deepest_estimate),
+        false => growth.effort.depth.midpoint(lines.depth).min(deepest_estimate),
     };
-    (record.leaf()?.effort.depth < depth.min(empties as u8)).then_some(Job::Repeat(record.board(), depth))
+    (record.leaf()?.effort.depth < depth).then_some(Job::Repeat(record.board(), depth))
 }

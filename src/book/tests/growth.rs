@@ -234,3 +234,15 @@ fn main_lines_are_complete_and_end_in_the_longest_searches() {
     let ends = main_line_ends(&book, late, 4, [0, 0], &lines);
     assert!(!ends.is_empty() && ends.iter().all(|&depth| depth == 12), "{ends:?}");
 }
+
+#[test]
+fn a_main_depth_past_the_end_of_the_game_solves_nothing() {
+    let late = random_position(&mut fastrand::Rng::with_seed(5), 16);
+    let (within, alternatives) = (Score::from_units(40), Score::default());
+    let lines = MainLines { within, alternatives, depth: 40, solved_empties: 0 };
+    let book = main_lines(Game::from_position(late), 48, lines);
+    let ends = main_line_ends(&book, late, 4, [0, 0], &lines);
+    assert!(!ends.is_empty() && ends.iter().all(|&depth| depth == 11), "{ends:?}");
+    let is_solved = |record: Record| u32::from(record.leaf_depth) >= record.board().empties();
+    assert!(!book.records().any(is_solved));
+}

@@ -71,7 +71,7 @@ pub(in crate::cli) struct Args {
     alternatives: Option<Score>,
 
     /// Search the ends of the main lines to this depth, and those of lines up to 2 discs worse to halfway
-    /// between it and --depth
+    /// between it and --depth; without --solve, these searches stop a move before the end of the game
     #[arg(long, value_name = "N", requires = "within", value_parser = clap::value_parser!(u8).range(1..=60), help_heading = "Main lines")]
     main_depth: Option<u8>,
 
