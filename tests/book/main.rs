@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use common::{FLANK, Run, flank};
-use flank::{Book, Game, Position};
+use flank::{Book, Cancel, Engine, Game, Limits, Options, Position};
 use serde_json::Value;
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/book-v1.bin");
@@ -136,6 +136,32 @@ fn a_refresh_deepens_every_leaf_once() {
     assert!(build(&file, "--refresh --depth 3").starts_with("40 positions, depth 3;"));
     assert!(export(&file).iter().all(|entry| entry["depth"] == 3));
     assert!(build(&file, "--refresh --depth 2").ends_with("depth 3; searches made: 0\n"));
+}
+
+#[test]
+fn a_deep_leaf_has_the_mean_of_the_last_iterations_and_a_solved_one_its_exact_score() {
+    let folder = Folder::new();
+    let mut engine = Engine::new(&Options::default().threads(1)).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut game = Game::new();
+    for (empties, depth, averaged) in [(40, 10, 1), (39, 14, 2), (38, 19, 4), (14, 14, 1)] {
+        while game.position().empties() > empties {
+            game.play(rng.choice(game.position().legal_moves().into_iter().collect::<Vec<_>>()).unwrap())
+                .unwrap();
+        }
+        let file = folder.file(&format!("{empties}.book"));
+        let board = game.position().to_string();
+        succeed(&["build", &file, "--from", &board, "--positions", "1", "--depth", &depth.to_string()]);
+        let entry = export(&file).remove(0);
+        let position: Position = entry["board"].as_str().unwrap().parse().unwrap();
+        let mut scores = Vec::new();
+        engine.clear();
+        engine.search_with(&position, &Limits::default().depth(depth), &Cancel::new(), |report| {
+            scores.push(report.best().score.discs());
+        });
+        let mean = scores.iter().rev().take(averaged).sum::<f64>() / averaged as f64;
+        assert!((entry["score"].as_f64().unwrap() - mean).abs() < 0.01, "{entry} after {scores:?}");
+    }
 }
 
 #[test]

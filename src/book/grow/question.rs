@@ -5,7 +5,12 @@ use std::time::Instant;
 use super::Effort;
 use crate::board::{Move, Position, Score, Square};
 use crate::engine::Engine;
-use crate::search::{Cancel, Limits};
+use crate::search::{Cancel, Certainty, Limits};
+
+/// A pruned search's score wavers from one iteration to the next, so an estimate is the mean of this many.
+const AVERAGED_ITERATIONS: usize = 4;
+/// Shallower iterations are too much worse than the last to improve the mean.
+const LEAST_AVERAGED_DEPTH: u32 = 11;
 
 /// Which of these moves is best, and what is its score for the mover?
 pub(crate) struct Question {
@@ -30,9 +35,18 @@ impl Question {
         }
         // The answer must not depend on what this engine happened to search before.
         engine.clear();
-        let report = engine.search_with(&self.position, &limits, cancel, |_| {});
+        let mut scores = Vec::new();
+        let report = engine.search_with(&self.position, &limits, cancel, |report| {
+            scores
+                .extend((report.best().depth >= LEAST_AVERAGED_DEPTH).then_some(report.best().score.units()));
+        });
         let was_cut = cancel.is_cancelled() || limits.time.is_some_and(|time| report.elapsed >= time);
-        (!was_cut).then_some((report.best_move()?.square()?, report.best().score))
+        let last = &scores[scores.len().saturating_sub(AVERAGED_ITERATIONS)..];
+        let score = match last.iter().sum::<i32>().checked_div(last.len() as i32) {
+            Some(mean) if report.best().certainty == Certainty::Estimate => Score::from_units(mean),
+            _ => report.best().score,
+        };
+        (!was_cut).then_some((report.best_move()?.square()?, score))
     }
 }
 
