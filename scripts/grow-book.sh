@@ -5,7 +5,7 @@
 #
 # It starts from crates/book/book.bin, works in FOLDER (target/book by default), and at the end replaces
 # that file. Kill it at any time: the same command goes on from where it was. Give more hours to grow
-# further. $THREADS is the number of cores to use, all by default.
+# further. $THREADS is the number of cores to use, all by default, and $POSITIONS is about the size to reach.
 set -euo pipefail
 
 if [ $# -lt 1 ]; then
@@ -16,6 +16,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 flank=${FLANK:-$root/target/release/flank}
 threads=${THREADS:-$(getconf _NPROCESSORS_ONLN)}
 budget=$(awk -v hours="$1" 'BEGIN { printf "%d", hours * 3600 }')
+positions=${POSITIONS:-300000}
 folder=${2:-$root/target/book}
 built_in=$root/crates/book/book.bin
 book=$folder/grown.book
@@ -28,7 +29,7 @@ mkdir -p "$folder"
 [ -e "$folder/spent" ] || echo 0 >"$folder/spent"
 
 build() {
-    "$flank" book build "$book" --depth 20 --threads "$threads" --hash $((128 * threads)) "$@"
+    "$flank" book build "$book" --depth 22 --threads "$threads" --hash $((128 * threads)) "$@"
 }
 
 # stage PERCENT FLAG...: builds until the flags have nothing more to ask, or that share of the budget is gone.
@@ -48,15 +49,26 @@ stage() {
 
 # Scores of two networks do not compare, so the leaves of any other come first. With --positions 1 none is added.
 stage 100 --refresh --positions 1
-# The main lines grow towards move 30, the earliest and the best first.
-stage 50 --within 2 --alternatives 4 --plies 30 --main-depth 26
-# The very best go on to where they can be solved.
-stage 65 --within 0.5 --alternatives 4 --plies 32 --main-depth 28 --solve 28
-# The ends of all main lines get ever longer searches. A line that these bring within the margin grows too.
-for depth in 28 30 32 34; do
-    stage 100 --within 2 --alternatives 4 --plies 22 --main-depth "$depth" --solve 28
-done
-stage 100 --within 2 --alternatives 4 --plies 32 --main-depth 34 --solve 30
+
+# generation PERCENT DEPTH: grows to that share of the positions, and spends up to that share of the budget.
+# Growth and longer searches take turns, because each changes which lines deserve the other.
+generation() {
+    local room=$((positions * $1 / 100)) depth=$2
+    stage "$1" --within 2 --alternatives 4 --plies 24 --positions "$room"
+    stage "$1" --within 1 --plies 30 --positions "$room"
+    # The errors of estimates add up along a line, so one that is really perfect may seem to lose 4 discs.
+    stage "$1" --within 4 --plies 22 --positions "$room"
+    # With --plies 0 nothing grows, and the leaves of these lines are only searched for longer.
+    stage "$1" --within 2 --plies 0 --main-depth "$depth"
+}
+generation 40 26
+generation 60 30
+generation 80 34
+# The very best lines go on to where they can be solved.
+stage 86 --within 0.25 --plies 36 --main-depth 34 --solve 24
+generation 96 38
+# Whatever the last searches brought within the margin is completed.
+stage 100 --within 2 --alternatives 4 --plies 20 --main-depth 34
 
 "$flank" book export --book "$book" --to packed >"$folder/book.bin"
 mv "$folder/book.bin" "$built_in"
