@@ -27,6 +27,8 @@ use crate::study::{Error, ErrorKind};
 
 /// A connection that brings no request for this long is closed.
 const IDLE_TIME: Duration = Duration::from_secs(120);
+/// After the last response, what the client still sends is discarded for at most this long.
+const LINGER_TIME: Duration = Duration::from_secs(10);
 /// When the system refuses a connection, as it does when too many are open, the next waits this long.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
@@ -47,7 +49,7 @@ pub(crate) fn serve(server: Server, listener: TcpListener) -> io::Result<()> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         loop {
-            let Ok((stream, _)) = listener.accept().await else {
+            let Ok((mut stream, _)) = listener.accept().await else {
                 tokio::time::sleep(ACCEPT_PAUSE).await;
                 continue;
             };
@@ -56,7 +58,13 @@ pub(crate) fn serve(server: Server, listener: TcpListener) -> io::Result<()> {
             let service = service_fn(move |request| respond(Arc::clone(&server), port, request));
             let mut builder = http1::Builder::new();
             builder.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
-            tokio::spawn(builder.serve_connection(TokioIo::new(stream), service));
+            tokio::spawn(async move {
+                builder.serve_connection(TokioIo::new(&mut stream), service).await.ok();
+                // Closing with a refused body unread would reset the connection, and the client would lose the reason.
+                tokio::time::timeout(LINGER_TIME, tokio::io::copy(&mut stream, &mut tokio::io::sink()))
+                    .await
+                    .ok();
+            });
         }
     })
 }

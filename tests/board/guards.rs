@@ -81,6 +81,8 @@ fn bad_requests_get_their_cause_and_the_server_goes_on() {
     }
     assert_eq!(board.post_text("analyze", "{").0, 400);
     assert_eq!(board.post_text("analyze", &" ".repeat((1 << 20) + 1)).0, 413);
+    // This is more than a socket holds, so the refusal comes while the client is still sending.
+    assert_eq!(board.post_text("analyze", &" ".repeat(32 << 20)).0, 413);
     // A length that is only claimed takes no memory.
     let claim = ["POST /api/open", &board.host(), "Content-Length: 999999999999999", "Expect: 100-continue"];
     assert_eq!(board.send(&claim, b"").0, 413);
