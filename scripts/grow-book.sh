@@ -16,7 +16,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 flank=${FLANK:-$root/target/release/flank}
 threads=${THREADS:-$(getconf _NPROCESSORS_ONLN)}
 budget=$(awk -v hours="$1" 'BEGIN { printf "%d", hours * 3600 }')
-positions=${POSITIONS:-300000}
+positions=${POSITIONS:-400000}
 folder=${2:-$root/target/book}
 built_in=$root/crates/book/book.bin
 book=$folder/grown.book
@@ -50,25 +50,32 @@ stage() {
 # Scores of two networks do not compare, so the leaves of any other come first. With --positions 1 none is added.
 stage 100 --refresh --positions 1
 
+# solve_best_lines PERCENT FLAG...: takes the best lines on to where they can be solved. The network misjudges some
+# openings by 2 discs for twenty moves on end, and only this shows which lines are really the main ones.
+solve_best_lines() {
+    for within in 0.5 1 1.5; do
+        stage "$@" --within "$within" --plies 36 --solve 24
+    done
+}
+
 # generation PERCENT DEPTH: grows to that share of the positions, and spends up to that share of the budget.
 # Growth and longer searches take turns, because each changes which lines deserve the other.
 generation() {
-    local room=$((positions * $1 / 100)) depth=$2
-    stage "$1" --within 2 --alternatives 4 --plies 24 --positions "$room"
-    stage "$1" --within 1 --plies 30 --positions "$room"
+    local room=$((positions * $1 / 100))
+    solve_best_lines "$1" --positions "$room"
+    stage "$1" --within 2 --alternatives 4 --plies 22 --positions "$room"
     # The errors of estimates add up along a line, so one that is really perfect may seem to lose 4 discs.
-    stage "$1" --within 4 --plies 22 --positions "$room"
+    stage "$1" --within 4 --plies 20 --positions "$room"
     # With --plies 0 nothing grows, and the leaves of these lines are only searched for longer.
-    stage "$1" --within 2 --plies 0 --main-depth "$depth"
+    stage "$1" --within 2 --plies 0 --main-depth "$2"
 }
-generation 40 26
-generation 60 30
-generation 80 34
-# The very best lines go on to where they can be solved.
-stage 86 --within 0.25 --plies 36 --main-depth 34 --solve 24
-generation 96 38
-# Whatever the last searches brought within the margin is completed.
-stage 100 --within 2 --alternatives 4 --plies 20 --main-depth 34
+
+generation 60 28
+generation 75 32
+generation 90 36
+# Whatever the last searches brought within the margins is completed.
+solve_best_lines 97
+stage 100 --within 2 --alternatives 4 --plies 20
 
 "$flank" book export --book "$book" --to packed >"$folder/book.bin"
 mv "$folder/book.bin" "$built_in"
