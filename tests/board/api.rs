@@ -39,10 +39,12 @@ fn analyze_answers_as_the_command_does() {
 #[test]
 fn analyze_takes_the_book_when_it_is_asked_to() {
     let board = Board::start();
-    let position = flank::parse_game("f5d6").unwrap().game.position();
+    // Unlike the first moves, this position has one best move.
+    let tiger = "f5d6c3d3c4";
+    let position = flank::parse_game(tiger).unwrap().game.position();
     let (best, score) = flank::Book::built_in().moves(&position)[0];
-    let alone = board.post("analyze", json!({"position": "f5d6", "depth": 1, "book": true}));
-    let listed = board.post("analyze", json!({"position": "f5d6", "depth": 1, "book": true, "moves": 2}));
+    let alone = board.post("analyze", json!({"position": tiger, "depth": 1, "book": true}));
+    let listed = board.post("analyze", json!({"position": tiger, "depth": 1, "book": true, "moves": 2}));
     for answer in [&alone, &listed] {
         assert_eq!([&answer["book"], &answer["score"]], [&json!(true), &json!(flank::Discs::from(score))]);
         assert!(answer["depth"].as_u64() > Some(1), "{answer}");
