@@ -17,22 +17,11 @@ mod scripting;
 mod searching;
 mod writing;
 
-use common::{Run, flank};
+use common::{Run, flank, random_game};
 use flank::{Game, Move, Position};
 
 /// The shortest kind of game: Black wipes White out in nine moves.
 const WIPEOUT: &str = "e6f4e3f6g5d6e7f5c5";
-
-/// A game of random moves, stopped at `empties` unless it ends sooner.
-fn random_game(seed: u64, empties: u32) -> Game {
-    let (mut rng, mut game) = (fastrand::Rng::with_seed(seed), Game::new());
-    while game.position().empties() > empties
-        && let Some(played) = rng.choice(game.position().legal_moves())
-    {
-        game.play(played).unwrap();
-    }
-    game
-}
 
 /// A finished game with a pass well before its end.
 fn game_with_pass() -> Game {

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use common::{FLANK, Run, flank};
+use common::{FLANK, Run, flank, random_game};
 use flank::{Book, Cancel, Engine, Game, Limits, Options, Position};
 use serde_json::Value;
 
@@ -142,15 +142,9 @@ fn a_refresh_deepens_every_leaf_once() {
 fn a_deep_leaf_has_the_mean_of_the_last_iterations_and_a_solved_one_its_exact_score() {
     let folder = Folder::new();
     let mut engine = Engine::new(&Options::default().threads(1)).unwrap();
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut game = Game::new();
     for (empties, depth, averaged) in [(40, 10, 1), (39, 14, 2), (38, 19, 4), (14, 14, 1)] {
-        while game.position().empties() > empties {
-            game.play(rng.choice(game.position().legal_moves().into_iter().collect::<Vec<_>>()).unwrap())
-                .unwrap();
-        }
         let file = folder.file(&format!("{empties}.book"));
-        let board = game.position().to_string();
+        let board = random_game(1, empties).position().to_string();
         succeed(&["build", &file, "--from", &board, "--positions", "1", "--depth", &depth.to_string()]);
         let entry = export(&file).remove(0);
         let position: Position = entry["board"].as_str().unwrap().parse().unwrap();

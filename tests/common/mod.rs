@@ -5,6 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use flank::Game;
+
 pub const FLANK: &str = env!("CARGO_BIN_EXE_flank");
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
@@ -19,6 +21,17 @@ impl Run {
     pub fn json_lines(&self) -> Vec<serde_json::Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
     }
+}
+
+/// A game of random moves, stopped at `empties` unless it ends sooner.
+pub fn random_game(seed: u64, empties: u32) -> Game {
+    let (mut rng, mut game) = (fastrand::Rng::with_seed(seed), Game::new());
+    while game.position().empties() > empties
+        && let Some(played) = rng.choice(game.position().legal_moves())
+    {
+        game.play(played).unwrap();
+    }
+    game
 }
 
 /// Runs `flank` to its end with `input` on standard input.

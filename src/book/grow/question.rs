@@ -37,17 +37,20 @@ impl Question {
         engine.clear();
         let mut scores = Vec::new();
         let report = engine.search_with(&self.position, &limits, cancel, |report| {
-            scores
-                .extend((report.best().depth >= LEAST_AVERAGED_DEPTH).then_some(report.best().score.units()));
+            if report.best().depth >= LEAST_AVERAGED_DEPTH {
+                scores.push(report.best().score);
+            }
         });
         let was_cut = cancel.is_cancelled() || limits.time.is_some_and(|time| report.elapsed >= time);
-        let last = &scores[scores.len().saturating_sub(AVERAGED_ITERATIONS)..];
-        let score = match last.iter().sum::<i32>().checked_div(last.len() as i32) {
-            Some(mean) if report.best().certainty == Certainty::Estimate => Score::from_units(mean),
-            _ => report.best().score,
-        };
+        let is_estimate = report.best().certainty == Certainty::Estimate;
+        let score = mean_of_last(&scores).filter(|_| is_estimate).unwrap_or(report.best().score);
         (!was_cut).then_some((report.best_move()?.square()?, score))
     }
+}
+
+fn mean_of_last(scores: &[Score]) -> Option<Score> {
+    let last = scores.rchunks(AVERAGED_ITERATIONS).next()?;
+    Some(Score::from_units(last.iter().map(|score| score.units()).sum::<i32>() / last.len() as i32))
 }
 
 impl Effort {
