@@ -4,8 +4,8 @@
 #   scripts/grow-book.sh CORE_HOURS [FOLDER]
 #
 # It starts from crates/book/book.bin, works in FOLDER (target/book by default), and at the end replaces
-# that file. Kill it at any time: the same command goes on from where it was. Give more hours to grow
-# further. $THREADS is the number of cores to use, all by default, and $POSITIONS is about the size to reach.
+# that file. Kill it at any time: the same command goes on from where it was. Growth ends with the
+# hours or at $POSITIONS positions, whichever comes first. $THREADS is the number of cores to use, all by default.
 set -euo pipefail
 
 if [ $# -lt 1 ]; then
@@ -16,66 +16,59 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 flank=${FLANK:-$root/target/release/flank}
 threads=${THREADS:-$(getconf _NPROCESSORS_ONLN)}
 budget=$(awk -v hours="$1" 'BEGIN { printf "%d", hours * 3600 }')
-positions=${POSITIONS:-400000}
+positions=${POSITIONS:-750000}
 folder=${2:-$root/target/book}
 built_in=$root/crates/book/book.bin
 book=$folder/grown.book
 
 # The time spent is noted after each slice. A search that the end of a slice cuts off is lost.
-slice_seconds=900
+slice_seconds=400
 
 mkdir -p "$folder"
 [ -e "$book" ] || "$flank" book merge "$built_in" --out "$book"
 [ -e "$folder/spent" ] || echo 0 >"$folder/spent"
 
-build() {
-    "$flank" book build "$book" --depth 22 --threads "$threads" --hash $((128 * threads)) "$@"
-}
-
-# stage PERCENT FLAG...: builds until the flags have nothing more to ask, or that share of the budget is gone.
+# stage PERCENT 'FLAGS'...: builds with each set of flags in turn, until none has more to ask or that share of the
+# budget or of the positions is used. Each slice starts at the first set, because the later ones make new work for it.
 stage() {
-    local until=$((budget * $1 / 100)) spent seconds start
+    local until=$((budget * $1 / 100)) room=$((positions * $1 / 100)) flags words spent seconds start
     shift
-    while spent=$(cat "$folder/spent") && seconds=$(((until - spent) / threads)) && [ "$seconds" -gt 0 ]; do
-        seconds=$((seconds < slice_seconds ? seconds : slice_seconds))
-        echo "$((100 * spent / budget)) % spent; book build $*" >&2
-        start=$SECONDS
-        build --time "$seconds" "$@"
-        echo $((spent + (SECONDS - start) * threads)) >"$folder/spent.new"
-        mv "$folder/spent.new" "$folder/spent"
-        [ $((SECONDS - start)) -ge "$seconds" ] || break
+    while true; do
+        for flags in "$@"; do
+            spent=$(cat "$folder/spent")
+            seconds=$(((until - spent) / threads))
+            [ "$seconds" -gt 0 ] || return 0
+            seconds=$((seconds < slice_seconds ? seconds : slice_seconds))
+            echo "$((100 * spent / budget)) % spent; book build $flags" >&2
+            read -ra words <<<"$flags"
+            start=$SECONDS
+            "$flank" book build "$book" --depth 22 --threads "$threads" --hash $((128 * threads)) \
+                --time "$seconds" --positions "$room" "${words[@]}"
+            echo $((spent + (SECONDS - start) * threads)) >"$folder/spent.new"
+            mv "$folder/spent.new" "$folder/spent"
+            [ $((SECONDS - start)) -lt "$seconds" ] || continue 2
+        done
+        return 0
     done
 }
 
-# Scores of two networks do not compare, so the leaves of any other come first. With --positions 1 none is added.
-stage 100 --refresh --positions 1
+# Scores of two networks do not compare, so the leaves of any other come first. With --plies 0 none is added.
+stage 100 '--refresh --plies 0'
 
-# solve_best_lines PERCENT FLAG...: takes the best lines on to where they can be solved. The network misjudges some
-# openings by 2 discs for twenty moves on end, and only this shows which lines are really the main ones.
-solve_best_lines() {
-    for within in 0.5 1 1.5; do
-        stage "$@" --within "$within" --plies 36 --solve 24
-    done
-}
+# The network misjudges some openings by 2 discs for twenty moves on end, and only lines that end in a solve show
+# which moves are really best. Each rung is a margin, and the plies in which a move within it is put to that test.
+# An early move has more of the book behind it, so it gets a wider margin.
+ladder=()
+for rung in 1:22 0.5:36 1.5:22 2.5:8 1.75:22 1:36 3:8 1.95:22 2.5:14 1.5:36 2.5:22 3:22; do
+    ladder+=("--within ${rung%:*} --verify ${rung#*:} --plies 36 --solve 24")
+done
+repertoires='--within 2 --alternatives 4 --plies 20'
 
-# generation PERCENT DEPTH: grows to that share of the positions, and spends up to that share of the budget.
-# Growth and longer searches take turns, because each changes which lines deserve the other.
-generation() {
-    local room=$((positions * $1 / 100))
-    solve_best_lines "$1" --positions "$room"
-    stage "$1" --within 2 --alternatives 4 --plies 22 --positions "$room"
-    # The errors of estimates add up along a line, so one that is really perfect may seem to lose 4 discs.
-    stage "$1" --within 4 --plies 20 --positions "$room"
-    # With --plies 0 nothing grows, and the leaves of these lines are only searched for longer.
-    stage "$1" --within 2 --plies 0 --main-depth "$2"
-}
-
-generation 60 28
-generation 75 32
-generation 90 36
+stage 85 "${ladder[@]::3}" "$repertoires" "${ladder[@]:3}"
+# With --plies 0 nothing grows, and the leaves of these lines are only searched for longer.
+stage 92 '--within 2 --plies 0 --main-depth 28'
 # Whatever the last searches brought within the margins is completed.
-solve_best_lines 97
-stage 100 --within 2 --alternatives 4 --plies 20
+stage 100 "${ladder[@]::3}" "$repertoires" "${ladder[@]::2}"
 
 "$flank" book export --book "$book" --to packed >"$folder/book.bin"
 mv "$folder/book.bin" "$built_in"

@@ -63,3 +63,14 @@ fn a_build_within_a_loss_leaves_no_such_line_cut_short() {
         );
     }
 }
+
+#[test]
+fn a_build_that_verifies_needs_fewer_positions_the_fewer_plies_it_checks() {
+    let folder = Folder::new();
+    let sizes = ["--verify 0", "--verify 4", "--verify 8", ""].map(|flag| {
+        let file = folder.file(&format!("{}.book", flag.replace([' ', '-'], "")));
+        build(&file, format!("--within 3 --plies 8 --depth 1 {flag}").trim_end());
+        export(&file).len()
+    });
+    assert!(sizes.is_sorted_by(|fewer, more| fewer < more), "{sizes:?}");
+}

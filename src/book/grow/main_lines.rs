@@ -30,6 +30,20 @@ pub(crate) struct MainLines {
     pub depth: u8,
     /// Such leaves are solved if they have at most this many empties.
     pub solved_empties: u32,
+    /// Leaves out the lines that cannot show a move of best play, in this many plies, to be misjudged.
+    pub verified_plies: Option<u32>,
+}
+
+impl MainLines {
+    /// Whether `way` may go on along `edge`, which is played after `ply` moves.
+    fn admits(&self, way: Way, edge: &Edge, ply: u32, is_first_best: bool) -> bool {
+        self.verified_plies.is_none_or(|plies| match (way.mover, way.opponent) {
+            (0, 0) => edge.loss == 0 || ply < plies,
+            // To refute a move takes one answer to each of its player's later tries.
+            (_, 0) => true,
+            _ => is_first_best,
+        })
+    }
 }
 
 /// What a line to a position has cost.
@@ -43,8 +57,6 @@ struct Way {
 }
 
 impl Way {
-    const START: Self = Self { mover: 0, opponent: 0, is_in_repertoire: true };
-
     fn loss(self) -> i32 {
         self.mover.max(self.opponent)
     }
@@ -73,8 +85,9 @@ pub(super) fn plan(
 ) -> Vec<Job> {
     let margin = lines.within.units();
     let reach = margin + if lines.depth > growth.effort.depth { DOUBT } else { 0 };
+    let start = Way { mover: 0, opponent: 0, is_in_repertoire: lines.verified_plies.is_none() };
     // Transpositions can reach a position with the losses shared out differently, so each has a list.
-    let mut layer = HashMap::from([(root, vec![Way::START])]);
+    let mut layer = HashMap::from([(root, vec![start])]);
     let (mut jobs, mut visited) = (Vec::new(), 0);
     while !layer.is_empty() {
         for (board, ways) in std::mem::take(&mut layer) {
@@ -84,16 +97,19 @@ pub(super) fn plan(
             let Some(record) = draft.find(board) else { continue };
             let is_main = ways.iter().any(|way| way.loss() <= margin);
             visited += 1;
+            let (ply, mut has_best) = (Board::START.empties().saturating_sub(board.empties()), false);
             for edge in draft.edges(record) {
-                let mut longer = ways.iter().map(|way| way.along(&edge, margin));
+                let is_first_best = edge.loss == 0 && !std::mem::replace(&mut has_best, true);
+                let admitted = ways.iter().filter(|&&way| lines.admits(way, &edge, ply, is_first_best));
+                let mut longer = admitted.map(|way| way.along(&edge, margin));
                 if !edge.is_leaf {
                     let followed = longer.filter(|way| way.loss() <= reach || way.is_in_repertoire);
                     followed.for_each(|way| add_way(layer.entry(edge.child).or_default(), way));
                     continue;
                 }
-                let loss = longer.clone().map(Way::loss).min().unwrap_or_default();
+                let Some(loss) = longer.clone().map(Way::loss).min() else { continue };
                 let is_urgent = loss <= margin || is_main && edge.loss <= lines.alternatives.units();
-                let lateness = (64 - board.empties() as i32) * PRICE_OF_A_MOVE;
+                let lateness = ply as i32 * PRICE_OF_A_MOVE;
                 if growth.may_extend(board) && (is_urgent || longer.any(|way| way.is_in_repertoire)) {
                     let loss = if is_urgent { loss.min(margin) } else { loss };
                     jobs.extend(has_room.then_some((loss + lateness, Job::Add(edge.child))));

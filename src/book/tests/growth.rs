@@ -42,12 +42,13 @@ fn the_next_position_is_the_cheapest_for_either_colour() {
     }
 }
 
+fn solve(position: Position) -> i32 {
+    let scores = position.legal_moves().into_iter().map(|played| -solve(position.play(played).unwrap()));
+    scores.max().unwrap_or_else(|| position.final_score(position.side_to_move()))
+}
+
 #[test]
 fn a_book_grown_to_the_end_of_the_game_is_exact() {
-    fn solve(position: Position) -> i32 {
-        let scores = position.legal_moves().into_iter().map(|played| -solve(position.play(played).unwrap()));
-        scores.max().unwrap_or_else(|| position.final_score(position.side_to_move()))
-    }
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..20 {
         let start = random_position(&mut rng, 6);
@@ -219,7 +220,7 @@ fn main_line_ends(book: &Book, position: Position, left: u32, spent: [i32; 2], l
 #[test]
 fn main_lines_are_complete_and_end_in_the_longest_searches() {
     let (within, alternatives) = (Score::from_units(40), Score::from_discs(1));
-    let lines = MainLines { within, alternatives, depth: 9, solved_empties: 0 };
+    let lines = MainLines { within, alternatives, depth: 9, solved_empties: 0, verified_plies: None };
     let book = main_lines(Game::new(), 7, lines);
     assert_is_negamax(&book);
     let ends = main_line_ends(&book, Position::START, 7, [0, 0], &lines);
@@ -236,10 +237,32 @@ fn main_lines_are_complete_and_end_in_the_longest_searches() {
 }
 
 #[test]
+fn verifying_finds_the_best_moves_with_a_part_of_the_tree() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (within, alternatives) = (Score::from_discs(64), Score::default());
+    let mut sizes = [0; 3];
+    for _ in 0..10 {
+        let start = random_position(&mut rng, 6);
+        let books = [Some(55), Some(60), None].map(|verified_plies| {
+            let lines = MainLines { within, alternatives, depth: 1, solved_empties: 0, verified_plies };
+            main_lines(Game::from_position(start), 60, lines)
+        });
+        let best_moves = |book: &Book| {
+            let best = Score::from_discs(solve(start));
+            book.moves(&start).into_iter().filter(|&(_, score)| score >= best).collect_vec()
+        };
+        assert!(!best_moves(&books[2]).is_empty());
+        assert_eq!(best_moves(&books[1]), best_moves(&books[2]), "{start}");
+        sizes.iter_mut().zip(&books).for_each(|(size, book)| *size += book.len());
+    }
+    assert!(sizes.is_sorted_by(|fewer, more| fewer < more), "{sizes:?}");
+}
+
+#[test]
 fn a_main_depth_past_the_end_of_the_game_solves_nothing() {
     let late = random_position(&mut fastrand::Rng::with_seed(5), 16);
     let (within, alternatives) = (Score::from_units(40), Score::default());
-    let lines = MainLines { within, alternatives, depth: 40, solved_empties: 0 };
+    let lines = MainLines { within, alternatives, depth: 40, solved_empties: 0, verified_plies: None };
     let book = main_lines(Game::from_position(late), 48, lines);
     let ends = main_line_ends(&book, late, 4, [0, 0], &lines);
     assert!(!ends.is_empty() && ends.iter().all(|&depth| depth == 11), "{ends:?}");

@@ -79,6 +79,11 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "EMPTIES", requires = "within", value_parser = clap::value_parser!(u32).range(0..=60), help_heading = "Main lines")]
     solve: Option<u32>,
 
+    /// Follow only the best lines, and what it takes to refute each other move that leaves them in the
+    /// first PLIES moves
+    #[arg(long, value_name = "PLIES", requires = "within", value_parser = clap::value_parser!(u32).range(0..=60), help_heading = "Main lines")]
+    verify: Option<u32>,
+
     /// First add the positions of the games and variations in these files, most played first; with neither
     /// --positions nor --time, add nothing else
     #[arg(long, value_name = "FILE", num_args = 1.., group = "goal", help_heading = "Games")]
@@ -121,6 +126,7 @@ pub(super) fn run(args: &Args) -> Outcome {
             alternatives: args.alternatives.unwrap_or_default(),
             depth: args.main_depth.unwrap_or(0).max(depth),
             solved_empties: args.solve.unwrap_or(0),
+            verified_plies: args.verify,
         }),
         None if args.positions.is_some() || args.time.is_some() => Expansion::DropOut,
         None => Expansion::None,
