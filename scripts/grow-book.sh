@@ -16,7 +16,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 flank=${FLANK:-$root/target/release/flank}
 threads=${THREADS:-$(getconf _NPROCESSORS_ONLN)}
 budget=$(awk -v hours="$1" 'BEGIN { printf "%d", hours * 3600 }')
-positions=${POSITIONS:-750000}
+# A first look-up late in a line unpacks the whole book, which at this size nears 50 ms.
+positions=${POSITIONS:-650000}
 folder=${2:-$root/target/book}
 built_in=$root/crates/book/book.bin
 book=$folder/grown.book
