@@ -3,7 +3,7 @@
 use flank::{Color, Ending, GameResult, Reader};
 use serde_json::json;
 
-use crate::{COW, Outcome, TIGER, assert_faulty, assert_reads, read_as, seeded_game};
+use crate::{COW, Outcome, TIGER, assert_faulty, assert_reads, random_game, read_as};
 
 #[test]
 fn othello_sensei_puts_its_captions_under_the_moves() {
@@ -42,7 +42,7 @@ fn gogui_counts_rows_from_the_bottom() {
 
 #[test]
 fn egaroucid_saves_every_position() {
-    let game = seeded_game(4, 0);
+    let game = random_game(4, 0);
     let mut saved = json!({"black_player": "Ann", "white_player": "Bo", "memo": "", "black_discs": -1});
     for position in game.positions() {
         let (mover, opponent) = position.bitboards();
@@ -110,7 +110,7 @@ fn a_wthor_score_that_nobody_solved_is_not_theoretical() {
 
 #[test]
 fn a_books_leaf_or_a_label_beside_a_board_is_not_played() {
-    let position = seeded_game(2, 39).position();
+    let position = random_game(2, 39).position();
     let played = position.legal_moves()[0];
     for tail in [format!(",21,{played},-2"), format!(" {played} 4"), " 4".into()] {
         assert_reads(&format!("{position}{tail}"), &[&position.to_string()]);
@@ -120,7 +120,7 @@ fn a_books_leaf_or_a_label_beside_a_board_is_not_played() {
 
 #[test]
 fn the_side_may_be_named_for_boards_that_lack_one() {
-    let white = seeded_game(2, 39).position().to_string();
+    let white = random_game(2, 39).position().to_string();
     let (squares, black) = (&white[..64], white.replace(" O", " X"));
     for text in
         [format!("{squares} -12"), format!("board\tid\n{squares}\t1"), json!({"board": squares}).to_string()]
@@ -133,7 +133,7 @@ fn the_side_may_be_named_for_boards_that_lack_one() {
 
 #[test]
 fn a_json_board_may_be_where_its_moves_lead() {
-    let game = seeded_game(2, 39);
+    let game = random_game(2, 39);
     let cell = |cell: char| if cell == '-' { String::new() } else { cell.to_string().to_lowercase() };
     let cells: Vec<_> = game.position().to_string()[..64].chars().map(cell).collect();
     let mut state =

@@ -2,11 +2,11 @@
 
 use flank::{Color, Position, Square};
 
-use crate::{TIGER, assert_faulty, assert_reads, seeded_game};
+use crate::{TIGER, assert_faulty, assert_reads, random_game};
 
 /// White is to move, and both sides have moves.
 fn position() -> Position {
-    seeded_game(2, 39).position()
+    random_game(2, 39).position()
 }
 
 /// The eight rows, with `signs` for Black, White, a legal move and another empty square.
@@ -113,7 +113,7 @@ fn a_score_sheet_numbers_the_squares_in_the_order_of_play() {
     for (empties, blank, gap) in
         [(0, "", ","), (0, "--", " "), (55, ".", " "), (20, "  ", "|"), (20, "00", "\t")]
     {
-        let game = seeded_game(3, empties);
+        let game = random_game(3, empties);
         let order: Vec<_> = game.moves().iter().filter_map(|played| played.square()).collect();
         let cell = |square| {
             order

@@ -93,8 +93,8 @@ fn random_games_read_back_in_every_layout() {
             let most_empties = if layout.frame == Frame::Nothing { 52 } else { 59 };
             let empties = |rng: &mut fastrand::Rng| [0, rng.u32(..50), rng.u32(50..=most_empties)][round % 3];
             let games: Vec<_> = (0..4)
-                .map(|_| (empties(&mut rng), rng.fork()))
-                .map(|(n, mut rng)| random_game(&mut rng, n))
+                .map(|_| (empties(&mut rng), rng.u64(..)))
+                .map(|(n, seed)| random_game(seed, n))
                 .collect();
             let text = layout.write(&games);
             let outcome = read(&text);

@@ -1,5 +1,8 @@
 //! The reader and the writers, through the library.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod apps;
 mod boards;
 mod broken;
@@ -13,7 +16,8 @@ mod writers;
 
 use std::io::Cursor;
 
-use flank::{Format, Game, GameRecord, InputFormat, ReadError, ReadOptions, Reader};
+use common::random_game;
+use flank::{Format, GameRecord, InputFormat, ReadError, ReadOptions, Reader};
 
 /// Three games, as far as most tests need them.
 const TIGER: &str = "f5d6c3d3c4";
@@ -88,19 +92,4 @@ fn assert_faulty(text: &str, games: &[&str], cause: &str) {
         outcome.games(),
         outcome.messages()
     );
-}
-
-/// A game of random moves, stopped at `empties` unless it ends sooner.
-fn random_game(rng: &mut fastrand::Rng, empties: u32) -> Game {
-    let mut game = Game::new();
-    while game.position().empties() > empties
-        && let Some(played) = rng.choice(game.position().legal_moves())
-    {
-        game.play(played).unwrap();
-    }
-    game
-}
-
-fn seeded_game(seed: u64, empties: u32) -> Game {
-    random_game(&mut fastrand::Rng::with_seed(seed), empties)
 }

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use flank::{Format, InputFormat, ReadOptions, Reader};
 
-use crate::{COW, ROSE, TIGER, seeded_game, whole::annotated};
+use crate::{COW, ROSE, TIGER, random_game, whole::annotated};
 
 /// Gives its bytes in pieces of random lengths up to `most`.
 struct Pieces {
@@ -43,7 +43,7 @@ fn mixed_and_damaged_texts_read_the_same_in_any_pieces() {
     samples.extend(seeds);
     samples.sort();
     samples.push(format!("{TIGER}\r\nBlack: Ann\r\nWhite: René\r\n\r\n{COW}\r\nBlack: 山田\r\n").into());
-    samples.push(format!("{}\n{}\n\n{}\n", &ROSE[..8], &ROSE[8..], seeded_game(1, 30).position()).into());
+    samples.push(format!("{}\n{}\n\n{}\n", &ROSE[..8], &ROSE[8..], random_game(1, 30).position()).into());
     let mut rng = fastrand::Rng::with_seed(1);
     for round in 0..300 {
         let mut bytes: Vec<u8> =
@@ -71,7 +71,7 @@ impl Read for Waiting {
 
 #[test]
 fn a_question_is_answered_without_a_byte_more() {
-    let board = seeded_game(2, 39).position().to_string();
+    let board = random_game(2, 39).position().to_string();
     let rows: String = (0..8).map(|rank| format!("{}\n", &board[8 * rank..8 * rank + 8])).collect();
     let good = [
         "f5",

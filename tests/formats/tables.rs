@@ -2,7 +2,7 @@
 
 use flank::{Color, GameResult, RecordId};
 
-use crate::{COW, TIGER, assert_faulty, assert_reads, read, read_as, seeded_game};
+use crate::{COW, TIGER, assert_faulty, assert_reads, random_game, read, read_as};
 
 #[test]
 fn cells_are_read_as_a_spreadsheet_wrote_them() {
@@ -108,7 +108,7 @@ fn games_are_found_wherever_json_keeps_them() {
 
 #[test]
 fn flanks_own_results_read_back() {
-    let position = seeded_game(1, 30).position().to_string();
+    let position = random_game(1, 30).position().to_string();
     let side = if position.ends_with('X') { "black" } else { "white" };
     let played = flank::parse_game(&position).unwrap().game.position().legal_moves()[0];
     let row = serde_json::json!({"board": position[..64], "side": side, "score": 4, "moves": [{"move": played, "score": 4}]});

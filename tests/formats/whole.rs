@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use flank::{Color, Format, GameRecord, GameResult, Move, Note, Tag, parse_game};
 
-use crate::{TIGER, assert_reads, read, seeded_game};
+use crate::{TIGER, assert_reads, random_game, read};
 
 fn lines_of(record: &GameRecord) -> Vec<String> {
     record.lines().map(|line| line.game.transcript()).collect()
@@ -56,7 +56,7 @@ fn other_formats_name_what_they_leave_out() {
 fn random_trees_with_passes_read_back() {
     let mut rng = fastrand::Rng::with_seed(1);
     for seed in 0..40 {
-        let mut record = GameRecord::from(seeded_game(seed, seed as u32 % 6));
+        let mut record = GameRecord::from(random_game(seed, seed as u32 % 6));
         let mut expected = vec![record.game.clone()];
         for _ in 0..12 {
             let mut line = rng.choice(&expected).unwrap().clone();
@@ -79,7 +79,7 @@ fn random_trees_with_passes_read_back() {
             );
         }
     }
-    assert!((0..40).any(|seed| seeded_game(seed, 0).moves().contains(&Move::Pass)));
+    assert!((0..40).any(|seed| random_game(seed, 0).moves().contains(&Move::Pass)));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn unknown_keys_stay_in_their_own_format_and_cannot_pose_as_moves() {
 fn komi_can_change_the_winner() {
     let mut record = GameRecord::from(
         (0..)
-            .map(|seed| seeded_game(seed, 0))
+            .map(|seed| random_game(seed, 0))
             .find(|game| game.position().final_score(Color::Black) == 2)
             .unwrap(),
     );

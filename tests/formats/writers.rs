@@ -2,7 +2,7 @@
 
 use flank::{Ending, Format, GameResult, Move, parse_game, write_sgf_with_variations};
 
-use crate::{ROSE, TIGER, assert_reads, seeded_game};
+use crate::{ROSE, TIGER, assert_reads, random_game};
 
 #[test]
 fn ggf_has_only_the_keys_and_results_that_nboard_knows() {
@@ -56,7 +56,7 @@ fn sgf_and_pgn_dates_say_only_what_is_beyond_doubt() {
 #[test]
 fn othellotk_gets_a_line_for_each_move_and_pass() {
     let game =
-        (0..).map(|seed| seeded_game(seed, 0)).find(|game| game.moves().contains(&Move::Pass)).unwrap();
+        (0..).map(|seed| random_game(seed, 0)).find(|game| game.moves().contains(&Move::Pass)).unwrap();
     let text = Format::OthelloTk.write(&game.clone().into());
     let lines = text.lines().filter(|line| line.starts_with(";B[") || line.starts_with(";W["));
     let moves: Vec<_> =
