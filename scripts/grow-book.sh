@@ -61,7 +61,7 @@ stage 100 '--refresh --plies 0'
 # An early move has more of the book behind it, so it gets a wider margin.
 ladder=()
 for rung in 1:22 0.5:36 1.5:22 2.5:8 1.75:22 1:36 3:8 1.95:22 2.5:14 1.5:36 2.5:22 3:22; do
-    ladder+=("--within ${rung%:*} --verify ${rung#*:} --plies 36 --solve 24")
+    ladder+=("--within ${rung%:*} --verify ${rung#*:} --solve 24")
 done
 repertoires='--within 2 --alternatives 4 --plies 20'
 

@@ -74,3 +74,31 @@ fn a_build_that_verifies_needs_fewer_positions_the_fewer_plies_it_checks() {
     });
     assert!(sizes.is_sorted_by(|fewer, more| fewer < more), "{sizes:?}");
 }
+
+#[test]
+fn lines_end_where_they_can_be_solved() {
+    let folder = Folder::new();
+    let (file, opening) = (folder.file("a.book"), random_game(1, 14).transcript());
+    build(&file, &format!("--from {opening} --within 0 --solve 10 --depth 1"));
+    let entries = export(&file);
+    let empties = |entry: &&Value| entry["board"].as_str().unwrap().matches('-').count();
+    let last = entries.iter().min_by_key(empties).unwrap();
+    assert_eq!((empties(&last), last["depth"].as_u64()), (10, Some(10)));
+}
+
+#[test]
+fn a_build_says_when_it_did_less_than_it_seems_to() {
+    let folder = Folder::new();
+    for (name, flags, remark) in [
+        ("a.book", "--within 2 --positions 3", "may be incomplete"),
+        ("b.book", "--within 8 --time 0.01", "may be incomplete"),
+        ("c.book", "--within 0 --plies 4 --solve 10", "ends new lines at 56 empties"),
+        ("d.book", "--within 0 --plies 6 --from tiger --verify 5", "opening is 5 moves"),
+        ("e.DAT", "--positions 3", "book export"),
+    ] {
+        let run = book(&build_arguments(&folder.file(name), &format!("{flags} --depth 1")));
+        assert!(run.code == Some(0) && run.stderr.contains(remark), "{flags}: {}", run.stderr);
+    }
+    let run = book(&["merge", &folder.file("a.book"), "--out", &folder.file("f.egbk3")]);
+    assert!(run.code == Some(0) && run.stderr.contains("book export"), "{}", run.stderr);
+}

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{opening, parse_discs, summary};
-use crate::board::{Position, Score};
+use super::{opening, parse_discs, remark_on_name, summary};
+use crate::board::{Board, Position, Score};
 use crate::book::Book;
 use crate::book::grow::{
     Answer, Draft, Effort, Expansion, Grower, Growth, MainLines, PlayedPositions, Question, SaveError,
@@ -53,9 +53,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
     depth: Option<u8>,
 
-    /// Add no position that is more than N moves into the game
-    #[arg(long, value_name = "N", default_value_t = 60, value_parser = clap::value_parser!(u32).range(0..=60))]
-    plies: u32,
+    /// Add no position that is more than N moves into the game [default: 60, less the empties of --solve]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=60))]
+    plies: Option<u32>,
 
     /// Add this opening (moves, a name, a board or a file), and grow only what follows it
     #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
@@ -79,8 +79,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "EMPTIES", requires = "within", value_parser = clap::value_parser!(u32).range(0..=60), help_heading = "Main lines")]
     solve: Option<u32>,
 
-    /// Follow only the best lines, and what it takes to refute each other move that leaves them in the
-    /// first PLIES moves
+    /// With --within, follow only the best lines, and what it takes to refute the other moves that are
+    /// at most PLIES moves into the game
     #[arg(long, value_name = "PLIES", requires = "within", value_parser = clap::value_parser!(u32).range(0..=60), help_heading = "Main lines")]
     verify: Option<u32>,
 
@@ -103,6 +103,25 @@ pub(in crate::cli) struct Args {
 
     #[command(flatten)]
     engine: EngineArgs,
+}
+
+impl Args {
+    fn plies(&self) -> u32 {
+        self.plies.unwrap_or(Board::START.empties() - self.solve.unwrap_or(0))
+    }
+
+    /// Names the flags that seem to check the lines from `root` and cannot.
+    fn remark_on_idle_flags(&self, root: Position) {
+        let (squares, plies) = (Board::START.empties(), self.plies());
+        let played = squares.saturating_sub(root.empties());
+        if self.solve.is_some_and(|empties| plies > played && plies + empties < squares) {
+            let empties = squares - plies;
+            notice(format!("--plies {plies} ends new lines at {empties} empties, too early for --solve"));
+        }
+        if self.verify.is_some_and(|verified| (1..=played).contains(&verified)) {
+            notice(format!("--verify tests no move, because the opening is {played} moves into the game"));
+        }
+    }
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
@@ -136,13 +155,20 @@ pub(super) fn run(args: &Args) -> Outcome {
         played: played.most_played_first(args.min_games),
         expansion,
         positions: args.positions.unwrap_or(if adds { MAX_POSITIONS } else { 0 }),
-        plies: args.plies,
+        plies: args.plies(),
         effort: Effort::of(pool.engine(), depth),
         refresh: args.refresh,
         repeats_per_step: REPEATS_PER_THREAD * pool.threads(),
         deadline: args.time.map(|time| Instant::now() + time),
     };
+    args.remark_on_idle_flags(growth.opening.position());
     let (book, searches) = grow(&file, book, &growth, &mut pool, args)?;
+    remark_on_name(&args.book);
+    if args.within.is_some() && (growth.is_overdue() || book.len() >= growth.positions) {
+        notice(
+            "the build reached its limit, so the lines may be incomplete; a later build goes on with them",
+        );
+    }
     writeln!(std::io::stdout(), "{}; searches made: {searches}", summary(&book))?;
     Ok(if skipped == 0 { Exit::Success } else { Exit::Failure })
 }
@@ -163,7 +189,7 @@ fn read_games(
     root: Option<Position>,
 ) -> anyhow::Result<(PlayedPositions, usize)> {
     let options = ReadOptions::default().format(args.games_format).encoding(args.encoding);
-    let (mut played, mut skipped) = (PlayedPositions::new(root, args.plies), 0);
+    let (mut played, mut skipped) = (PlayedPositions::new(root, args.plies()), 0);
     for source in sources {
         let mut reader = source.open(&options)?;
         for record in reader.by_ref() {

@@ -6,11 +6,11 @@ mod read;
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::{Exit, Outcome};
+use super::{Exit, Outcome, notice};
 use crate::board::{Game, Score};
 use crate::book::grow::{LOCK_PATIENCE, SaveError};
 use crate::book::{Book, BookFormat};
@@ -43,7 +43,7 @@ pub(super) enum Action {
 #[command(after_help = "Examples:\n  flank book merge mine.book tiger.book --out both.book\n  \
     flank book merge --built-in --out mine.book\n  flank book merge book.dat --out from-edax.book")]
 pub(super) struct MergeArgs {
-    /// Books of flank, Edax or Egaroucid; where they overlap the deeper search counts, and then the earlier book
+    /// Books of flank, Edax or Egaroucid; the deepest leaf of a position counts, and then the earliest
     #[arg(value_name = "FILE", required_unless_present = "built_in")]
     books: Vec<PathBuf>,
 
@@ -86,7 +86,23 @@ fn merge(args: &MergeArgs) -> anyhow::Result<()> {
     }
     let merged = Book::merge(&books);
     out.replace(|file| merged.write(BookFormat::Flank, file))?;
+    remark_on_name(&args.out);
     Ok(writeln!(std::io::stdout(), "{}", summary(&merged))?)
+}
+
+fn foreign_format_of_name(path: &Path) -> Option<BookFormat> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "dat" => Some(BookFormat::Edax),
+        "egbk3" => Some(BookFormat::Egaroucid),
+        _ => None,
+    }
+}
+
+fn remark_on_name(written: &Path) {
+    if foreign_format_of_name(written).is_some() {
+        let name = written.display();
+        notice(format!("{name} has flank's own format; `flank book export` writes those of other programs"));
+    }
 }
 
 fn summary(book: &Book) -> String {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::{BookArg, opening, summary};
+use super::{BookArg, foreign_format_of_name, opening, summary};
 use crate::board::{Game, Move, Position, Score};
 use crate::book::{Book, BookFormat};
 use crate::kinds;
@@ -59,19 +59,12 @@ enum ExportFormat {
 impl ExportArgs {
     /// `None` for JSON.
     fn format(&self) -> Option<BookFormat> {
-        let ends_in = |extension| {
-            self.out
-                .as_ref()
-                .and_then(|out| out.extension())
-                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-        };
         match self.to {
             Some(ExportFormat::Json) => None,
             Some(ExportFormat::Edax) => Some(BookFormat::Edax),
             Some(ExportFormat::Egaroucid) => Some(BookFormat::Egaroucid),
             Some(ExportFormat::Packed) => Some(BookFormat::Packed),
-            None if ends_in("dat") => Some(BookFormat::Edax),
-            None => ends_in("egbk3").then_some(BookFormat::Egaroucid),
+            None => foreign_format_of_name(self.out.as_deref()?),
         }
     }
 }
