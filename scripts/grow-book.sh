@@ -24,15 +24,17 @@ book=$folder/grown.book
 
 # The time spent is noted after each slice. A search that the end of a slice cuts off is lost.
 slice_seconds=400
+# A stage leaves room for this many positions for each percent of the budget that comes after it.
+reserve=1000
 
 mkdir -p "$folder"
 [ -e "$book" ] || "$flank" book merge "$built_in" --out "$book"
 [ -e "$folder/spent" ] || echo 0 >"$folder/spent"
 
-# stage PERCENT 'FLAGS'...: builds with each set of flags in turn, until none has more to ask or that share of the
-# budget or of the positions is used. Each slice starts at the first set, because the later ones make new work for it.
+# stage PERCENT 'FLAGS'...: builds with each set of flags in turn, until none has more to ask or room to add, or that share
+# of the budget is used. Each slice starts at the first set, because the later ones make new work for it.
 stage() {
-    local until=$((budget * $1 / 100)) room=$((positions * $1 / 100)) flags words spent seconds start
+    local until=$((budget * $1 / 100)) room=$((positions - reserve * (100 - $1))) flags words spent seconds start
     shift
     while true; do
         for flags in "$@"; do
